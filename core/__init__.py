@@ -1,0 +1,1 @@
+"""Ballotcast's logic. Nothing in here imports Streamlit."""

@@ -1,0 +1,133 @@
+"""Projects, contests, campaigns and ballots: the words that everything else is written in."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from .errors import UserError
+from .i18n import _
+
+TEXT_COLUMNS = [
+    "contest",
+    "project_id",
+    "title",
+    "description",
+    "category",
+    "district",
+    "beneficiaries",
+    "title_en",
+    "description_en",
+]
+# `votes` is whatever decides the outcome: the score in cumulative and ranked contests. `selected` is 1 or 0.
+RESULT_COLUMNS = ["votes", "selected"]
+NUMBER_COLUMNS = ["cost", "latitude", "longitude", *RESULT_COLUMNS]
+KEY = ["contest", "project_id"]
+
+
+@dataclass(frozen=True)
+class Contest:
+    """One list of projects competing for one budget under one rule."""
+
+    id: str
+    name: str = ""  # Recurs from cycle to cycle, unlike the id. Empty for the city-wide contest.
+    budget: float | None = None
+    rule: str = "unknown"
+    threshold: float = 0  # The votes that a project needs under greedy-threshold.
+    vote_type: str = "approval"
+    max_choices: int | None = None
+    voters: int | None = None  # Known only after the vote.
+
+    @property
+    def label(self) -> str:
+        return self.name or _("Whole city")
+
+
+@dataclass(frozen=True)
+class Ballot:
+    """One voter's choices: best first where they are ranked, with `points` where they are cumulative."""
+
+    voter_id: str
+    choices: tuple[str, ...]
+    points: tuple[float, ...] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Campaign:
+    """A city's contests in one cycle.
+
+    `projects` gets every column of the schema, with "" for unknown text and NaN for unknown numbers:
+
+        Campaign("Lyon", 2026, pd.DataFrame({"contest": "main", "project_id": ["1"], "title": ["Trees"]}))
+    """
+
+    city: str
+    cycle: int  # The year, or 0 where the source does not say.
+    projects: pd.DataFrame
+    contests: Mapping[str, Contest] = field(default_factory=dict)
+    currency: str = ""
+    language: str = ""
+    invented: bool = False
+
+    def __post_init__(self) -> None:
+        projects = _validated(self.projects)
+        contests = {key: self.contests.get(key) or Contest(key) for key in sorted(projects["contest"].unique())}
+        object.__setattr__(self, "projects", projects)
+        object.__setattr__(self, "contests", contests)
+
+    @property
+    def finished(self) -> bool:
+        return bool((self.projects["votes"] > 0).any())
+
+    @property
+    def has_english(self) -> bool:
+        return bool((self.projects["title_en"] != "").any())
+
+    def with_projects(self, projects: pd.DataFrame) -> "Campaign":
+        return replace(self, projects=projects)
+
+    def only(self, *contests: str) -> "Campaign":
+        return self.with_projects(self.projects[self.projects["contest"].isin(contests)])
+
+    def shuffled(self) -> "Campaign":
+        """The rows in an order that follows from their text alone: sources list the winners first."""
+        draw = pd.util.hash_pandas_object(self.projects[["project_id", "title"]], index=False)
+        return self.with_projects(self.projects.assign(draw=draw).sort_values(["contest", "draw"]))
+
+    def blind(self) -> "Campaign":
+        """What a forecaster may see: no votes, winners, turnout or row order."""
+        contests = {key: replace(contest, voters=None) for key, contest in self.contests.items()}
+        return replace(self, projects=self.shuffled().projects.drop(columns=RESULT_COLUMNS), contests=contests)
+
+    def in_english(self) -> "Campaign":
+        """The campaign with the source's translations in place of the original text, where it has them."""
+        rows = self.projects
+        text = {name: rows[f"{name}_en"].where(rows[f"{name}_en"] != "", rows[name]) for name in ("title", "description")}
+        return replace(self, projects=rows.assign(**text), language="en")
+
+
+History = Sequence[Campaign]  # Oldest first.
+
+
+def campaign_from_rows(city: str, cycle: int, rows: Iterable[Mapping[str, Any]], **details: Any) -> Campaign:
+    return Campaign(city, cycle, pd.DataFrame(list(rows)), **details)
+
+
+def _validated(given: pd.DataFrame) -> pd.DataFrame:
+    given = given.reset_index(drop=True)
+    text = {name: given[name].fillna("").astype("str") if name in given else "" for name in TEXT_COLUMNS}
+    numbers = {name: given[name].astype(float) if name in given else np.nan for name in NUMBER_COLUMNS}
+    projects = pd.DataFrame(text | numbers, index=given.index)
+    if projects.empty:
+        raise UserError(_("There are no projects to work with."))
+    amounts = projects[["cost", "votes"]].to_numpy()
+    for faulty, message in (
+        (projects.duplicated(KEY).to_numpy(), _("Project {id} appears twice in contest {contest}.")),
+        (((amounts < 0) | np.isinf(amounts)).any(axis=1), _("Project {id} has an impossible cost or vote count.")),
+    ):
+        if faulty.any():
+            row = projects[faulty].iloc[0]
+            raise UserError(message.format(id=row["project_id"], contest=row["contest"]))
+    return projects

@@ -1,0 +1,1 @@
+"""Forecasters, and the intervals and funding chances that all of them share."""

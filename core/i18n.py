@@ -1,0 +1,60 @@
+"""Messages and numbers in the reader's language. A language is one file: data/locales/<code>.po."""
+
+from contextvars import ContextVar
+from functools import cache
+
+from babel import Locale, numbers
+from babel.messages.pofile import read_po
+
+from .settings import DATA
+
+# Per thread and per job, never per process: visitors with different languages share a server.
+language: ContextVar[str] = ContextVar("language", default="en")
+
+
+@cache
+def languages() -> dict[str, str]:
+    """Each language's code, and its name in that language."""
+    codes = ["en", *sorted(path.stem for path in (DATA / "locales").glob("*.po"))]
+    return {code: (Locale.parse(code).display_name or code).capitalize() for code in codes}
+
+
+@cache
+def _catalogue(code: str) -> dict[str, str]:
+    if code == "en" or code not in languages():
+        return {}
+    with (DATA / "locales" / f"{code}.po").open("rb") as file:
+        return {str(message.id): str(message.string) for message in read_po(file) if message.id and message.string}
+
+
+def translate(code: str, message: str, /, **values: object) -> str:
+    translated = _catalogue(code).get(message, message)
+    return translated.format(**values) if values else translated
+
+
+def _(message: str, /, **values: object) -> str:
+    """The message in the reader's language: `_("{file} is empty.", file=name)`."""
+    return translate(language.get(), message, **values)
+
+
+def N_(message: str) -> str:
+    """Mark a constant for the catalogues. It goes through `_` where it is shown."""
+    return message
+
+
+def number(value: float, digits: int = 0) -> str:
+    pattern = "#,##0." + "0" * digits if digits else "#,##0"
+    return numbers.format_decimal(value, pattern, locale=language.get())
+
+
+def percent(share: float, digits: int = 0) -> str:
+    pattern = "0." + "0" * digits + "%" if digits else None
+    return numbers.format_percent(share, pattern, locale=language.get())
+
+
+def money(amount: float, currency: str) -> str:
+    """A whole amount, with the sign of its ISO currency where that is known."""
+    if not currency:
+        return number(amount)
+    pattern = Locale.parse(language.get()).currency_formats["standard"].pattern.replace(".00", "")
+    return numbers.format_currency(amount, currency, pattern, locale=language.get(), currency_digits=False)

@@ -1,0 +1,1 @@
+"""Rules that turn votes into funded projects."""

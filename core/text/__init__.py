@@ -1,0 +1,1 @@
+"""Project texts: embeddings, similarity and removal of personal details."""
