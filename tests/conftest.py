@@ -1,0 +1,52 @@
+"""Every test gets a BALLOTCAST_HOME of its own, no keys, and no way to the public data but `mirror`."""
+
+import os
+import socket
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from core.i18n import language
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, max_examples=60, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+ROOT = Path(__file__).parents[1]
+MIRROR = Path(os.environ.get("BALLOTCAST_MIRROR") or ROOT.parent / "shared" / "mirror")
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    for name in list(os.environ):
+        if name.startswith(("BALLOTCAST_", "OPENAI_")):
+            monkeypatch.delenv(name)
+    monkeypatch.setenv("BALLOTCAST_HOME", str(tmp_path / "home"))
+    monkeypatch.setenv("BALLOTCAST_MIRROR", str(tmp_path / "no-mirror"))
+    language.set("en")
+    return tmp_path / "home"
+
+
+@pytest.fixture(scope="session")
+def mirror_folder():
+    if not MIRROR.is_dir():
+        pytest.skip("needs the public data: set BALLOTCAST_MIRROR to a folder that holds it")
+    return MIRROR.resolve()
+
+
+@pytest.fixture
+def mirror(home, mirror_folder, monkeypatch):
+    monkeypatch.setenv("BALLOTCAST_MIRROR", str(mirror_folder))
+    return mirror_folder
+
+
+@pytest.fixture(scope="session")
+def free_port():
+    def find():
+        with socket.socket() as probe:
+            probe.bind(("127.0.0.1", 0))
+            return probe.getsockname()[1]
+
+    return find
