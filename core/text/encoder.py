@@ -1,0 +1,135 @@
+"""Texts as unit vectors, from one multilingual sentence encoder."""
+
+import hashlib
+import threading
+import time
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import lru_cache
+from pathlib import Path
+
+import numpy as np
+from filelock import FileLock
+
+from ..disk import cache, write_whole
+from ..errors import UserError
+from ..i18n import _
+from ..jobs import Progress
+from ..settings import settings
+
+MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+DOWNLOAD_MB = 470
+WIDTH = 384
+_BUILD = "minilm-1"  # Names the built files and the cached vectors. Change it whenever the vectors would change.
+_TOKENS_PER_BATCH = 512
+_TEXTS_PER_STEP = 256
+_MOST_REMEMBERED = 150_000
+_RETRY_SECONDS = 300
+
+_lock = threading.Lock()
+_remembered: dict[str, np.ndarray] = {}
+_failed_at: dict[Path, float] = {}
+
+
+class _Encoder:
+    def __init__(self, folder: Path) -> None:
+        import onnxruntime
+        from tokenizers import Tokenizer
+
+        onnxruntime.disable_telemetry_events()
+        options = onnxruntime.SessionOptions()
+        # Spinning threads would take a core from the visitors' pages.
+        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+        self.layers = onnxruntime.InferenceSession(folder / "layers.onnx", options, ["CPUExecutionProvider"])
+        self.tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+        self.vocabulary = np.load(folder / "vocabulary.npy", mmap_mode="r")
+
+    def __call__(self, texts: Sequence[str]) -> np.ndarray:
+        tokens = [self.tokenizer.encode(text).ids for text in texts]
+        by_length = defaultdict(list)  # Batches of one length need no padding.
+        for row, ids in enumerate(tokens):
+            by_length[len(ids)].append(row)
+        vectors = np.zeros((len(texts), WIDTH), np.float32)
+        for length, rows in by_length.items():
+            size = _TOKENS_PER_BATCH // length
+            for batch in (rows[start : start + size] for start in range(0, len(rows), size)):
+                words = self.vocabulary[np.array([tokens[row] for row in batch])].astype(np.float32)
+                vectors[batch] = self.layers.run(None, {"words": words})[0].mean(axis=1)
+        return (vectors / np.linalg.norm(vectors, axis=1, keepdims=True)).astype(np.float16)
+
+
+_open = lru_cache(maxsize=1)(_Encoder)
+
+
+def load() -> _Encoder:
+    """The encoder, downloaded and built if need be."""
+    folder = settings().folder(f"models/{_BUILD}").resolve()
+    with _lock:
+        if not (folder / "layers.onnx").exists():
+            _build_into(folder)
+        return _open(folder)
+
+
+def available() -> bool:
+    """Whether the encoder can be had. Offline and without it, vectors are zero and only spelling counts."""
+    try:
+        load()
+    except UserError:
+        return False
+    return True
+
+
+def encode(texts: Sequence[str], *, private: bool = False, progress: Progress | None = None) -> np.ndarray:
+    """A row for each text, zero for an empty one. What is `private`, such as a draft, is never stored."""
+    vectors = {text: _remembered.get(text) for text in texts if text}
+    if unknown := [text for text, vector in vectors.items() if vector is None]:
+        vectors |= _computed(unknown) if private else _stored_or_computed(unknown, progress or Progress())
+    rows = np.zeros((len(texts), WIDTH), np.float32)
+    for row, text in enumerate(texts):
+        if (vector := vectors.get(text)) is not None:
+            rows[row] = vector
+    return rows
+
+
+def _computed(texts: list[str]) -> dict[str, np.ndarray]:
+    return dict(zip(texts, load()(texts), strict=True)) if available() else {}
+
+
+def _stored_or_computed(texts: list[str], progress: Progress) -> dict[str, np.ndarray]:
+    def key(text: str) -> str:
+        return hashlib.sha256(text.encode()).hexdigest()[:32]
+
+    store = cache(_BUILD)
+    found = {text: np.frombuffer(stored, np.float16) for text in texts if (stored := store.get(key(text)))}
+    if new := sorted((text for text in texts if text not in found), key=len):
+        progress.start(_("Reading the projects' texts"), len(new))
+    for start in range(0, len(new), _TEXTS_PER_STEP):
+        step = new[start : start + _TEXTS_PER_STEP]
+        computed = _computed(step)
+        with store.transact():
+            for text, vector in computed.items():
+                store[key(text)] = vector.tobytes()
+        found |= computed
+        progress.advance(len(step))
+    if len(_remembered) > _MOST_REMEMBERED:
+        _remembered.clear()
+    _remembered.update(found)
+    return found
+
+
+def _build_into(folder: Path) -> None:
+    unavailable = UserError(_("Cannot download the text encoder {model} from huggingface.co.", model=MODEL))
+    if time.monotonic() - _failed_at.get(folder, -_RETRY_SECONDS) < _RETRY_SECONDS:
+        raise unavailable
+    with FileLock(folder / ".lock"):
+        if (folder / "layers.onnx").exists():
+            return
+        from .encoder_build import build
+
+        try:
+            files = build(MODEL)
+        except OSError as error:
+            _failed_at[folder] = time.monotonic()
+            raise unavailable from error
+        for name, content in files.items():  # layers.onnx comes last, and marks the build as whole.
+            write_whole(folder / name, content)
