@@ -4,6 +4,7 @@ A count runs in floating point, and again in fractions if any of its decisions w
 """
 
 import heapq
+import math
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from fractions import Fraction
@@ -14,7 +15,7 @@ import numpy as np
 from ..errors import UserError
 from ..i18n import _, number
 
-MAX_RAISES = 20_000
+MAX_COUNTS = 50_000
 _CLOSE = 1e-9  # Relative. Rounding errors of a count stay orders of magnitude below it.
 
 
@@ -45,24 +46,29 @@ class Election:
         self._weights = [self._sizes[found] for found in self._supporters]
         self.votes = [int(weights.sum()) for weights in self._weights]
         self._candidates = [project for project, votes in enumerate(self.votes) if votes]
+        self._entry_shares = {project: self._costs[project] / self.votes[project] for project in self._candidates}
+        self._float_costs = [float(cost) for cost in costs]
 
     def equal_shares(self) -> list[int]:
         """The winners in the order of their purchase."""
         return self._winners(self._budget / self._voters)
 
     def add1(self) -> list[int]:
-        """Raise each voter's share by one unit until the outcome is full, or the next would overspend."""
+        """Raise each voter's share by one unit for as long as the outcome fits the budget."""
+        if self._spent(self._candidates) <= self._budget:
+            return self._candidates
         share = self._budget / self._voters
         winners = self._winners(share)
-        for raised in range(1, MAX_RAISES + 1):
-            if self._full(winners):
-                return winners
-            richer = self._winners(share + raised)
+        for _count in range(MAX_COUNTS):
+            # Nothing can overspend until some loser's supporters could pay for it with their whole shares.
+            entry = min(self._entry_shares[project] for project in set(self._candidates).difference(winners))
+            share += max(1, math.ceil(entry - share) - 1)
+            richer = self._winners(share)
             if self._spent(richer) > self._budget:
                 return winners
             winners = richer
         message = _("add1 did not end within {limit} raises. State costs in a larger unit, or use equalshares.")
-        raise UserError(message.format(limit=number(MAX_RAISES)))
+        raise UserError(message.format(limit=number(MAX_COUNTS)))
 
     def preferred(self, winners: list[int], rival: list[int]) -> list[int]:
         """The comparison step: `rival` only if more voters get more of their projects from it than the reverse."""
@@ -75,18 +81,14 @@ class Election:
     def _spent(self, winners: list[int]) -> Fraction:
         return sum((self._costs[project] for project in winners), Fraction())
 
-    def _full(self, winners: list[int]) -> bool:
-        left = self._budget - self._spent(winners)
-        return all(self._costs[project] > left for project in set(self._candidates).difference(winners))
-
     def _winners(self, share: Fraction) -> list[int]:
         try:
-            return self._count(float(share), [float(cost) for cost in self._costs], _CLOSE)
+            return self._count(float(share), self._float_costs, _CLOSE)
         except _TooClose:
             return self._count(share, self._costs, 0)
 
     def _count(self, share: Any, costs: Sequence[Any], margin: float) -> list[int]:
-        """Buy the project with the most effective votes (its cost over the highest payment) until none is affordable."""
+        """Buy the project with the most effective votes (cost over the highest payment) while any is affordable."""
         money = np.full(len(self._sizes), share)
         # Effective votes only fall as money is spent, so an old figure is a bound and most need no update.
         queue: list[tuple[Any, Any, int]] = sorted((-self.votes[at], costs[at], at) for at in self._candidates)
@@ -115,9 +117,14 @@ class Election:
         return winners
 
     def _effective_votes(self, project: int, cost: Any, money: np.ndarray, doubt: Any) -> Any:
-        """0 if its supporters cannot afford it; their number, as an int, if each can pay an equal part."""
-        held, weights, votes = money[self._supporters[project]], self._weights[project], self.votes[project]
-        if not cost or held.min() >= cost / votes + doubt:
+        """0 if its supporters cannot afford it; an int, the number with money left, if those can pay equal parts."""
+        if not cost:
+            return self.votes[project]
+        held = money[self._supporters[project]]
+        solvent = held > 0
+        held, weights = held[solvent], self._weights[project][solvent]
+        votes = int(weights.sum())
+        if not votes or held.min() >= cost / votes + doubt:
             return votes
         surplus = held @ weights - cost
         if abs(surplus) < doubt * votes:
