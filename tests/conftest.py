@@ -14,6 +14,8 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
+pytest_plugins = ["tests.llm_servers"]
+
 ROOT = Path(__file__).parents[1]
 MIRROR = Path(os.environ.get("BALLOTCAST_MIRROR") or ROOT.parent / "shared" / "mirror")
 

@@ -1,10 +1,13 @@
 """The interface between what asks a language model and what runs one."""
 
-from collections.abc import Iterator, Sequence
+import hashlib
+import json
+from collections.abc import Generator, Sequence
 from dataclasses import dataclass
 from typing import Any, Protocol
 
 from ..errors import UserError
+from ..i18n import _, number
 
 
 @dataclass(frozen=True)
@@ -17,6 +20,21 @@ class Request:
     temperature: float = 0.0
     max_tokens: int = 500
     sample: int = 0  # Requests that differ only in this are independent draws, and are cached apart.
+
+    @property
+    def digest(self) -> str:
+        fields = [self.stable, self.question, self.schema, float(self.temperature), self.max_tokens, self.sample]
+        return hashlib.sha256(json.dumps(fields).encode()).hexdigest()
+
+    @property
+    def seed(self) -> int:
+        return int(self.digest[:7], 16)
+
+    @property
+    def parts(self) -> tuple[str, str]:
+        """The two halves of the one message that is sent. Users' text cannot spell a chat template's own markers."""
+        opening = f"{self.stable}\n\n" if self.stable else ""
+        return opening.replace("<|", "< |"), self.question.replace("<|", "< |")
 
 
 @dataclass(frozen=True)
@@ -35,11 +53,40 @@ class ContextExceeded(UserError):
     """A prompt does not fit, or the server cut it. By then the model's `context_tokens` has been corrected."""
 
 
+def too_long(context: int) -> ContextExceeded:
+    message = _(
+        "The prompt does not fit the model's context of about {tokens} tokens. Choose a model with a longer context, "
+        "or raise BALLOTCAST_LLM_CONTEXT and the server's own limit (for Ollama, OLLAMA_CONTEXT_LENGTH).",
+        tokens=number(context),
+    )
+    return ContextExceeded(message)
+
+
+def cut_short(request: Request) -> str:
+    return _("The answer was cut off at its limit of {tokens} tokens.", tokens=number(request.max_tokens))
+
+
+def is_json(text: str) -> bool:
+    try:
+        json.loads(text)
+    except (ValueError, RecursionError):
+        return False
+    return True
+
+
+def object_schema(**properties: dict[str, Any]) -> dict[str, Any]:
+    """The schema of an object with exactly these properties, in this order."""
+    return {"type": "object", "properties": properties, "required": list(properties), "additionalProperties": False}
+
+
 class ChatModel(Protocol):
     name: str  # As in BALLOTCAST_LLM.
     destination: str  # The host that prompts go to, or "" where they stay on this machine.
     identity: str  # Tells models apart in the cache. It never holds a key.
-    caution: str  # Why not to trust this model, or "".
+
+    @property
+    def caution(self) -> str:
+        """Why not to trust this model, if there is a reason."""
 
     @property
     def context_tokens(self) -> int:
@@ -47,7 +94,7 @@ class ChatModel(Protocol):
 
     def count_tokens(self, text: str) -> int: ...
 
-    def complete(self, requests: Sequence[Request]) -> Iterator[tuple[int, Answer]]:
+    def complete(self, requests: Sequence[Request]) -> Generator[tuple[int, Answer], None, None]:
         """Answer many requests at once, yielding each one's position and answer as it arrives.
 
         What fails one request (a refusal, a time-out) is an Answer with `error`. What would fail them all
