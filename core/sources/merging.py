@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import pandas as pd
@@ -11,13 +11,14 @@ from ..campaign import Campaign, Contest, campaign_from_rows
 from ..errors import UserError
 from ..i18n import _, number
 from ..text.words import fold
+from .reading import Reading
 
 GENERATED_ID = "auto-"  # Starts the ids that are made up for tables without any.
 Row = dict[str, Any]
 
 
 @dataclass(frozen=True)
-class Part:
+class _Part:
     """What one file holds of one cycle."""
 
     file: str
@@ -31,13 +32,12 @@ class _List:
     rows: list[Row]
 
 
-def merge(parts: Sequence[Part]) -> tuple[list[Campaign], list[str]]:
-    """One campaign per city and cycle, oldest first, and a note for each file that repeats another."""
-    groups: list[list[Part]] = []
+def merge(readings: Sequence[Reading]) -> tuple[list[Campaign], list[str]]:
+    """One campaign per city and cycle, oldest first, and a note wherever files repeat each other."""
+    parts = [_Part(reading.file, campaign) for reading in readings for campaign in reading.campaigns]
+    groups: list[list[_Part]] = []
     # Parts that know their cycle and city found the groups which the others may join.
-    for part in sorted(
-        parts, key=lambda part: (not part.campaign.cycle, bool(part.campaign.cycle and not part.campaign.city))
-    ):
+    for part in sorted(parts, key=lambda part: (0 if part.campaign.city else 1) if part.campaign.cycle else 2):
         group = next((group for group in groups if _belongs(part.campaign, group)), None)
         if group is None:
             groups.append([part])
@@ -48,7 +48,7 @@ def merge(parts: Sequence[Part]) -> tuple[list[Campaign], list[str]]:
     return sorted(campaigns, key=lambda campaign: campaign.cycle), notes
 
 
-def _belongs(campaign: Campaign, group: Sequence[Part]) -> bool:
+def _belongs(campaign: Campaign, group: Sequence[_Part]) -> bool:
     first = group[0].campaign
     if campaign.city and first.city and fold(campaign.city) != fold(first.city):
         return False
@@ -64,7 +64,7 @@ def _fingerprints(campaign: Campaign) -> set[tuple[Any, ...]]:
     return set(zip(rows["title"].map(fold), rows["cost"].fillna(-1), rows["votes"].fillna(-1), strict=True))
 
 
-def _joined(group: Sequence[Part], notes: list[str]) -> Campaign:
+def _joined(group: Sequence[_Part], notes: list[str]) -> Campaign:
     lists = [
         _List(part.file, part.campaign.contests[contest], rows.to_dict("records"))
         for part in group
@@ -94,7 +94,8 @@ def _joined(group: Sequence[Part], notes: list[str]) -> Campaign:
                 seen[_key(row)].append((place, row))
     if repeated:
         message = _("Projects that appear in more than one file count once. Repeats: {count}, in {files}.")
-        notes.append(message.format(count=number(repeated.total()), files=", ".join(sorted(repeated))))
+        files = [file for file, _count in repeated.most_common(3)] + ["…"] * (len(repeated) > 3)
+        notes.append(message.format(count=number(repeated.total()), files=", ".join(files)))
     _refuse_shared_ids(kept)
     details = {
         name: next((value for part in group if (value := getattr(part.campaign, name))), "")
@@ -102,7 +103,7 @@ def _joined(group: Sequence[Part], notes: list[str]) -> Campaign:
     }
     rows = (row | {"contest": each.contest.id} for each in kept for row in each.rows)
     contests = {each.contest.id: each.contest for each in reversed(kept)}
-    return replace(campaign_from_rows("", group[0].campaign.cycle, rows, contests=contests), **details)  # type: ignore[arg-type]
+    return campaign_from_rows(cycle=group[0].campaign.cycle, rows=rows, contests=contests, **details)
 
 
 def _key(row: Row) -> tuple[str, float]:

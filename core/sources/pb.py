@@ -3,18 +3,26 @@
 import csv
 import io
 import math
+import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from itertools import chain
 from typing import IO, Any
 
 from ..campaign import Ballot, Campaign, Contest, campaign_from_rows
 from ..errors import UserError
 from ..i18n import _
 from ..text.personal import scrub
+from . import limits
+from .reading import WITHDRAWN_COST
 
-WITHDRAWN_COST = 999_999_999
 _TEXT = ("project_id", "name", "description", "category", "district", "neighborhood", "beneficiaries")
 _NUMBERS = ("cost", "votes", "score", "selected", "latitude", "longitude")
+# A spreadsheet that saves the file again may quote a section's title, pad it, and change the separator.
+_TITLE = re.compile(r'[\s"]*(META|PROJECTS|VOTES)[\s";,]*', re.IGNORECASE)
+_YEAR = re.compile(r"(?<![0-9])(?:19|20)[0-9]{2}(?![0-9])")
+_DECIDIM_HEADER = "project_id;name;cost;votes;selected"
+Line = tuple[int, list[str]]  # A row's cells, and its line in the file.
 
 
 @dataclass(frozen=True)
@@ -25,14 +33,17 @@ class PbFile:
     meta: dict[str, str]
     rows: list[dict[str, Any]]
     ballots: list[Ballot]
+    lines: list[int] = field(default_factory=list, compare=False)  # Where each row stands in the file.
+
+    @property
+    def stem(self) -> str:
+        return re.sub(r"(?i)\.(pb|csv|txt)$", "", self.name)
 
     @property
     def cycle(self) -> int:
         # Some cities number their votes, and then the opening date has the year.
-        for text in (self.meta.get("instance", ""), self.meta.get("date_begin", "")[-4:]):
-            if len(text) == 4 and text.isdecimal() and text[:2] in ("19", "20"):
-                return int(text)
-        return 0
+        year = _YEAR.fullmatch(self.meta.get("instance", "")) or _YEAR.search(self.meta.get("date_begin", ""))
+        return int(year[0]) if year else 0
 
     @property
     def contest(self) -> Contest:
@@ -40,7 +51,7 @@ class PbFile:
             return _number(self.meta.get(key, ""), self.name, key)
 
         return Contest(
-            id=self.name.removesuffix(".pb"),
+            id=self.stem,
             name=self.meta.get("subunit") or self.meta.get("district", ""),
             budget=stated("budget"),
             rule=self.meta.get("rule") or "unknown",
@@ -50,9 +61,9 @@ class PbFile:
             voters=int(stated("num_votes") or 0) or None,
         )
 
-    def projects(self) -> list[dict[str, Any]]:
-        """The projects that were not withdrawn, in a campaign's columns."""
-        contest, district = self.name.removesuffix(".pb"), self.meta.get("district", "")
+    def projects(self, *, withdrawn: bool = False) -> list[dict[str, Any]]:
+        """The projects in a campaign's columns, without the withdrawn ones unless they are asked for."""
+        contest, district = self.stem, self.meta.get("district", "")
         return [
             row
             | {
@@ -64,7 +75,7 @@ class PbFile:
                 "selected": None if row.get("selected") is None else float(row["selected"] == 1),
             }
             for row in self.rows
-            if row.get("cost") != WITHDRAWN_COST
+            if withdrawn or row.get("cost") != WITHDRAWN_COST
         ]
 
 
@@ -81,24 +92,36 @@ def campaign_from_pb(files: Sequence[PbFile]) -> Campaign:
     )
 
 
-def read_pb(stream: IO[bytes], name: str, *, ballots: bool = False) -> PbFile:
+def is_pb(first_line: str) -> bool:
+    return _title(first_line) == "META"
+
+
+def read_pb(stream: IO[bytes], name: str, *, ballots: bool = False, encoding: str = "utf-8-sig") -> PbFile:
     """Read a .pb file. Without `ballots`, the stream is not read past the VOTES line."""
-    reader = csv.reader(io.TextIOWrapper(stream, encoding="utf-8-sig", newline=""), delimiter=";", skipinitialspace=True)
+    text = io.TextIOWrapper(stream, encoding=encoding, newline="")
     try:
-        if next(_section(reader, "META"), None) is not None:
-            raise UserError(_("{file} is not a .pb file: its first line must be META.", file=name))
-        meta = {row[0].strip().lower(): ";".join(row[1:]).strip() for row in _section(reader, "PROJECTS")}
-        meta.pop("key", None)
-        rows = _projects(_section(reader, "VOTES"), name)
-        cast = _ballots(reader, name) if ballots else []
-    except (UnicodeDecodeError, csv.Error) as error:
-        raise UserError(_("{file}, line {line}: not UTF-8 .pb text.", file=name, line=reader.line_num + 1)) from error
-    for key, found in (("num_projects", len(rows)), ("num_votes", len(cast))):
-        stated = _number(meta.get(key, ""), name, key)
-        if found and stated and found < stated:
-            message = _("{file} is cut short: {key} is {stated}, but it holds {found}. Get the whole file.")
-            raise UserError(message.format(file=name, key=key, stated=int(stated), found=found))
-    return PbFile(name, meta, rows, cast)
+        sections = _sections(text, name)
+        separator = next((mark for mark in ";\t," if mark in "".join(sections["META"][1][:1])), ";")
+        meta = _meta(_rows(*sections["META"], separator, name))
+        lines, rows = _projects(*sections.get("PROJECTS", (0, [])), separator, name)
+        cast = _ballots(text, sections["VOTES"][0], separator, name) if ballots and "VOTES" in sections else []
+    except UnicodeDecodeError as error:
+        raise UserError(_("{file} is not UTF-8 text, or is cut short. Save it again as UTF-8.", file=name)) from error
+    file = PbFile(name, meta, rows, cast, lines)
+    check_count(file, "num_projects", len(rows))
+    check_count(file, "num_votes", len(cast))
+    ends_in_a_row = "VOTES" not in sections and not sections["PROJECTS"][1][-1].endswith(("\n", "\r"))
+    if file.contest.voters and ends_in_a_row and "votes" in rows[0]:
+        raise UserError(_("{file} is cut short in row {row}. Get the whole file.", file=name, row=lines[-1]))
+    return file
+
+
+def check_count(file: PbFile, key: str, found: int) -> None:
+    """Refuse a file that holds some of the projects or ballots that its META announces, but not all."""
+    stated = _number(file.meta.get(key, ""), file.name, key)
+    if found and stated and found < stated:
+        message = _("{file} is cut short: {key} is {stated}, but it holds {found}. Get the whole file.")
+        raise UserError(message.format(file=file.name, key=key, stated=int(stated), found=found))
 
 
 def write_pb(file: PbFile) -> bytes:
@@ -119,47 +142,112 @@ def write_pb(file: PbFile) -> bytes:
     return text.getvalue().encode()
 
 
-def _section(reader: Iterable[list[str]], next_title: str) -> Iterator[list[str]]:
-    for row in reader:
-        if row and row[0].strip().upper() == next_title and not any(row[1:]):
-            return
-        if any(cell.strip() for cell in row):
-            yield row
+def _title(line: str) -> str:
+    found = _TITLE.fullmatch(line)
+    return found[1].upper() if found else ""
 
 
-def _projects(lines: Iterator[list[str]], name: str) -> list[dict[str, Any]]:
-    header = [cell.strip().lower() for cell in next(lines, [])]
+def _sections(text: IO[str], name: str) -> dict[str, tuple[int, list[str]]]:
+    """The lines under each title, with the title's line number. Stops at VOTES."""
+    sections: dict[str, tuple[int, list[str]]] = {}
+    lines: list[str] = []
+    size = 0
+    for number, line in enumerate(iter(lambda: text.readline(4 * limits.MAX_TEXT), ""), 1):
+        size += len(line)
+        if len(line) == 4 * limits.MAX_TEXT:
+            raise limits.too_long(name, number)
+        if size > limits.MAX_BYTES or max(len(lines), number // 2) > limits.MAX_ROWS + 1:
+            limits.check_bytes(name, size)
+            limits.check_rows(name, limits.MAX_ROWS + 1)
+        title = _title(line)
+        if not sections and title != "META" and line.strip():
+            break
+        if title and title not in sections:
+            lines = []
+            sections[title] = (number, lines)
+            if title == "VOTES":
+                break
+        else:
+            lines.append(line)
+    if not sections:
+        raise UserError(_("{file} is not a .pb file: its first line must be META.", file=name))
+    return sections
+
+
+def _rows(start: int, lines: Iterable[str], separator: str, name: str, **options: Any) -> Iterator[Line]:
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, **options)
+    try:
+        for row in reader:
+            if any(map(str.strip, row)):
+                yield start + reader.line_num, row
+    except csv.Error as error:
+        raise limits.too_long(name, start + reader.line_num) from error
+
+
+def _unpadded(row: list[str], width: int) -> list[str]:
+    while len(row) > width and not row[-1].strip():
+        row.pop()
+    return row
+
+
+def _meta(rows: Iterable[Line]) -> dict[str, str]:
+    meta = {row[0].strip().lower(): ";".join(_unpadded(row, 2)[1:]).strip() for _line, row in rows}
+    meta.pop("key", None)
+    return meta
+
+
+def _quoting(lines: Sequence[str]) -> int:
+    """One version of Decidim never quotes, which shows when a title has a quotation mark."""
+    if lines and lines[0].strip() == _DECIDIM_HEADER:
+        try:
+            list(csv.reader(lines, delimiter=";", strict=True))
+        except csv.Error:
+            return csv.QUOTE_NONE
+    return csv.QUOTE_MINIMAL
+
+
+def _projects(start: int, lines: list[str], separator: str, name: str) -> tuple[list[int], list[dict[str, Any]]]:
+    table = _rows(start, lines, separator, name, quoting=_quoting(lines))
+    header = [cell.strip().lower() for cell in _unpadded(next(table, (0, []))[1], 0)]
     for required in ("project_id", "cost"):
         if required not in header:
-            raise UserError(_("{file} has no {column} column under PROJECTS.", file=name, column=required))
-    rows = []
-    for line in lines:
-        if (extra := len(line) - len(header)) > 0 and "name" in header:
-            # One version of Decidim does not quote, so a semicolon in a title adds cells.
+            message = _("{file} has no {column} column under PROJECTS. Add it, or get the whole file.")
+            raise UserError(message.format(file=name, column=required))
+    read = [(at, column) for at, column in enumerate(header) if column in _TEXT or column in _NUMBERS]
+    numbers, rows = [], []
+    for number, cells in table:
+        cells = _unpadded(cells, len(header))
+        if (extra := len(cells) - len(header)) > 0 and set(header) - set(_NUMBERS) == {"project_id", "name"}:
+            # Where Decidim does not quote, a semicolon in a title adds cells.
             at = header.index("name")
-            line = [*line[:at], "; ".join(line[at : at + extra + 1]), *line[at + extra + 1 :]]
-        if len(line) != len(header):
-            raise UserError(_("{file}: the row of project {id} does not match the header.", file=name, id=line[0]))
-        rows.append(
-            {
-                column: scrub(cell.strip()) if column in _TEXT else _number(cell, name, f"{column} ({line[0]})")
-                for column, cell in zip(header, line, strict=True)
-                if column in _TEXT or column in _NUMBERS
-            }
-        )
+            cells = [*cells[:at], "; ".join(cells[at : at + extra + 1]), *cells[at + extra + 1 :]]
+        if len(cells) != len(header):
+            message = _("{file}, row {row}: the cells do not match the header. Mend the row, or get the whole file.")
+            raise UserError(message.format(file=name, row=number))
+        if max(map(len, cells)) > limits.MAX_TEXT:
+            raise limits.too_long(name, number)
+        numbers.append(number)
+        rows.append({column: _value(column, cells[at], name, number) for at, column in read})
     if not rows:
         raise UserError(_("{file} has no projects.", file=name))
-    return rows
+    return numbers, rows
 
 
-def _ballots(reader: Iterator[list[str]], name: str) -> list[Ballot]:
-    header = [cell.strip().lower() for cell in next(filter(any, reader), [])]
-    if not header:
-        return []
+def _value(column: str, cell: str, name: str, row: int) -> str | float | None:
+    if column in _NUMBERS:
+        return _number(cell, name, column, row)
+    return scrub(cell.strip()) if column in ("name", "description") else cell.strip()
+
+
+def _ballots(text: IO[str], start: int, separator: str, name: str) -> list[Ballot]:
+    reader = csv.reader(text, delimiter=separator, skipinitialspace=True)
     try:
+        header = [cell.strip().lower() for cell in next(filter(any, reader), [])]
+        if not header:
+            return []
         voter, vote = header.index("voter_id"), header.index("vote")
         points = header.index("points") if "points" in header else None
-        return [
+        cast = [
             Ballot(
                 row[voter].strip(),
                 tuple(row[vote].replace(",", " ").split()),
@@ -170,17 +258,28 @@ def _ballots(reader: Iterator[list[str]], name: str) -> list[Ballot]:
         ]
     except UnicodeDecodeError:
         raise
-    except (ValueError, IndexError) as error:
-        raise UserError(_("{file}: each row under VOTES needs a voter_id and a vote.", file=name)) from error
+    except (ValueError, IndexError, csv.Error) as error:
+        message = _("{file}, row {row}: each row under VOTES needs a voter_id and a vote. Get the whole file.")
+        raise UserError(message.format(file=name, row=start + reader.line_num)) from error
+    if points is not None and not all(map(math.isfinite, chain.from_iterable(ballot.points for ballot in cast))):
+        raise UserError(_("{file}: the points under VOTES must be numbers.", file=name))
+    return cast
 
 
-def _number(text: str, name: str, place: str) -> float | None:
-    if text.strip() in ("", "None"):
+def _number(text: str, name: str, key: str, row: int = 0) -> float | None:
+    text = text.strip()
+    if text in ("", "None"):
         return None
     try:
         value = float(text.replace(",", "."))
     except ValueError:
         value = math.nan
-    if not math.isfinite(value):
-        raise UserError(_("{file}: {place} is “{value}”, which is not a number.", file=name, place=place, value=text))
-    return value
+    coordinate = key in ("latitude", "longitude")
+    # A decimal comma occurs in Pabulib, but "45,000" is a spreadsheet's way to write thousands.
+    if abs(value) < limits.MAX_NUMBER and (coordinate or (value >= 0 and not re.search(r",[0-9]{3}$", text))):
+        return value
+    if coordinate:
+        return None
+    place = _("{file}, row {row}", file=name, row=row) if row else name
+    message = _("{place}: {key} is “{value}”. Write it as a plain number, such as 45000.50.")
+    raise UserError(message.format(place=place, key=key, value=scrub(text[:200])[:40]))

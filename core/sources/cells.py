@@ -1,0 +1,59 @@
+"""Cells of text as plain text. Whole columns at a time: pandas then matches in linear time, with RE2."""
+
+import html
+import unicodedata
+from collections.abc import Iterable
+
+import pandas as pd
+
+from ..text.personal import HINT, scrub
+
+_BLOCKS = "p|div|br|hr|li|ul|ol|h[1-6]|tr|td|th|table|thead|tbody|blockquote|section|figure|figcaption|pre|details"
+_INLINE = "a|b|i|u|s|em|strong|span|font|sub|sup|small|mark|code|del|ins|img|iframe|video|summary|o:p"
+# Only the tags that editors write, so that "cost <budget" stays. A parser per cell is ten times slower.
+_MARKUP = (
+    (r"(?is)<script\b.*?</script>|<style\b.*?</style>|<!--.*?-->", ""),
+    (rf"(?i)</?(?:{_BLOCKS})(?:[\s/][^<>]*)?>", "\n"),
+    (rf"(?i)</?(?:{_INLINE})(?:[\s/][^<>]*)?>", ""),
+)
+_TIDYING = (
+    ("\x1b\\[[0-9;]*m|[\\x00-\\x08\\x0e-\\x1f\\x7f\u200b\ufeff]", ""),
+    ("[\t\u00a0\u202f]", " "),
+    (r" *\r\s*| +\n\s*|\n\s+", "\n"),
+    # The apostrophe with which exports, ours included, keep a spreadsheet from running a cell.
+    (r"^'(\s*[=+@-])", r"\1"),
+    (r"(?i)^\s*no description\.?\s*$", ""),  # Stanford's word for an empty cell.
+)
+
+
+def plain_text(cells: Iterable[str], *, one_line: bool = True) -> pd.Series:
+    """Without markup, control characters or personal details, and with one spelling of each accent."""
+    texts = _replaced(pd.Series([unicodedata.normalize("NFC", cell) for cell in cells], dtype="str"), _MARKUP)
+    # Without its semicolon, "&copy" is more likely part of a link.
+    escaped = texts.str.contains(r"&#?[0-9A-Za-z]{1,8};")
+    if escaped.any():
+        texts[escaped] = [html.unescape(text) for text in texts[escaped].str.replace(r"&#\d{8,}", "", regex=True)]
+    texts = _replaced(texts, (*_TIDYING, (r"\n", " ")) if one_line else _TIDYING).str.strip()
+    suspect = texts.str.contains(HINT)
+    if suspect.any():
+        texts[suspect] = [scrub(text) for text in texts[suspect]]
+    return texts
+
+
+def one_spelling(names: pd.Series) -> pd.Series:
+    """Names that differ only in case or a final full stop, all as most rows write them."""
+    counts = names.value_counts().to_dict()
+    usual: dict[str, str] = {}
+    for name in sorted(counts, key=lambda name: (-counts[name], name.isupper(), name)):
+        usual.setdefault(_loosely(name), name)
+    return names if len(usual) == len(counts) else names.map({name: usual[_loosely(name)] for name in counts})
+
+
+def _loosely(name: str) -> str:
+    return unicodedata.normalize("NFKC", name).casefold().rstrip(".")
+
+
+def _replaced(texts: pd.Series, replacements: Iterable[tuple[str, str]]) -> pd.Series:
+    for pattern, replacement in replacements:
+        texts = texts.str.replace(pattern, replacement, regex=True)
+    return texts
