@@ -1,4 +1,4 @@
-"""Draws the pairs of benchmarks/duplicate_pairs.csv, with their texts to label: `python -m benchmarks.duplicate_sampler`.
+"""Draws pairs for benchmarks/duplicate_pairs.csv and prints their texts: `python -m benchmarks.duplicate_sampler`.
 
 It shares no logic with the detector: it takes pairs from every band of plain word overlap, and paraphrases.
 """
