@@ -1,10 +1,15 @@
-"""Cells of text as plain text. Whole columns at a time: pandas then matches in linear time, with RE2."""
+"""Cells of text as plain text. Whole columns at a time, because Arrow matches them in linear time.
+
+Not through `Series.str`, which hands many of these patterns to Python's backtracking engine.
+"""
 
 import html
 import unicodedata
 from collections.abc import Iterable
 
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from ..text.personal import HINT, scrub
 
@@ -30,14 +35,19 @@ def plain_text(cells: Iterable[str], *, one_line: bool = True) -> pd.Series:
     """Without markup, control characters or personal details, and with one spelling of each accent."""
     texts = _replaced(pd.Series([unicodedata.normalize("NFC", cell) for cell in cells], dtype="str"), _MARKUP)
     # Without its semicolon, "&copy" is more likely part of a link.
-    escaped = texts.str.contains(r"&#?[0-9A-Za-z]{1,8};")
+    escaped = matching(texts, r"&#?[0-9A-Za-z]{1,8};")
     if escaped.any():
-        texts[escaped] = [html.unescape(text) for text in texts[escaped].str.replace(r"&#\d{8,}", "", regex=True)]
+        texts[escaped] = [html.unescape(text) for text in _replaced(texts[escaped], [(r"&#\d{8,}", "")]).tolist()]
     texts = _replaced(texts, (*_TIDYING, (r"\n", " ")) if one_line else _TIDYING).str.strip()
-    suspect = texts.str.contains(HINT)
+    suspect = matching(texts, HINT)
     if suspect.any():
-        texts[suspect] = [scrub(text) for text in texts[suspect]]
+        texts[suspect] = [scrub(text) for text in texts[suspect].tolist()]
     return texts
+
+
+def matching(texts: pd.Series, pattern: str) -> pd.Series:
+    found = pc.match_substring_regex(pa.array(texts, pa.large_string()), pattern)
+    return pd.Series(found.to_numpy(zero_copy_only=False), index=texts.index)
 
 
 def one_spelling(names: pd.Series) -> pd.Series:
@@ -54,6 +64,8 @@ def _loosely(name: str) -> str:
 
 
 def _replaced(texts: pd.Series, replacements: Iterable[tuple[str, str]]) -> pd.Series:
+    column = pa.array(texts)
     for pattern, replacement in replacements:
-        texts = texts.str.replace(pattern, replacement, regex=True)
-    return texts
+        if pc.any(pc.match_substring_regex(column, pattern)).as_py():
+            column = pc.replace_substring_regex(column, pattern, replacement)
+    return pd.Series(column, dtype="str")

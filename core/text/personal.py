@@ -14,7 +14,7 @@ _DIGITS = f"[0-9](?:(?:{_GAP}|[()]){{0,2}}[0-9]){{6,14}}"  # As many as a teleph
 _LONG_NUMBER = re.compile(rf"(?<![\w/=.,-])[+(]{{0,2}}{_DIGITS}(?![\w/]|[.,-]\d)")
 _PHONE_SHAPE = re.compile(
     r"""
-      \(?(?:\+|00)[1-9].{8,}                                # with a country code
+      \(?(?:\+[1-9].{8,}|00[1-9][^/]{8,})                   # with a country code
     | \(?0[1-9]\d{0,3}\)?[ /-]{0,2}\d[\d -]{4,}\d           # with the trunk zero of most of Europe
     | 0[1-9](?:\.\d\d){4}                                   # France
     | (?:1[ -])?(?:\(\d{3}\)\ ?|\d{3}[ .-])\d{3}[ .-]\d{4}  # North America, Italy
@@ -50,7 +50,7 @@ _AUTHOR = re.compile(
 )
 _BODY = re.compile(r"(?i)(?:[ld]['’]|(?:the|les?|la|rad[aęy]|association|stowarzyszeni|fundacj|comit|consei)\w?\b)")
 
-# Matches every text that `scrub` changes, and suits RE2, with which pandas searches a whole column at once.
+# Matches every text that `scrub` changes, and suits RE2, with which Arrow searches a whole column at once.
 HINT = f"(?i)@|{_DIGITS}|{_AUTHOR_WORDS}"
 _AUTHOR_HINTS = (":", " by", " par", " przez", " por", " da", " von")
 
@@ -76,7 +76,7 @@ def scrub_names(text: str, names: Iterable[str]) -> str:
 def _without_phone(match: re.Match[str]) -> str:
     found, before = match[0], match.string[max(match.start() - 24, 0) : match.start()]
     # The bracket of "(555 010 0199)" belongs to the sentence.
-    bracket = "(" if found.startswith("(") and ")" not in found else ""
+    bracket = "(" if found.startswith("(") and found.count("(") > found.count(")") else ""
     digits = " ".join(found.removeprefix(bracket).split())
     other = _UNIT.match(match.string, match.end()) or _AMOUNT_WORD.search(before) or _DATE.match(digits)
     is_phone = _PHONE_WORD.search(before) or (

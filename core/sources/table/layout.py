@@ -56,7 +56,7 @@ def choose_tables(tables: Sequence[Table], sheet: str) -> list[Table]:
     """The sheet that was asked for, or else the one with the projects, or several that are a year each."""
     likely = [table for table in tables if table.rows and "title" in table.fields and table.fields & {"cost", "budget"}]
     if not likely:
-        likely = [max(tables, key=lambda table: (bool(table.rows), len(table.fields), len(table.rows)))]
+        likely = [max(tables, key=lambda table: (len(table.fields), len(table.rows)))]
     if sheet and sheet != ALL_SHEETS and tables[0].sheet:
         if named := [table for table in tables if fold(table.sheet) == fold(sheet)]:
             return named[:1]
@@ -141,7 +141,7 @@ def _table(file: str, sheet: Sheet, named: set[str]) -> Table:
     overflowing = [number for number, row in body if len(row) > width and any(_labels(row[width:]))]
     cells = list(zip_longest(*(row[:width] if len(row) > width else row for _number, row in body), fillvalue=""))
     columns: dict[str, Sequence[Cell]] = {}
-    personal = {}
+    personal: dict[str, Sequence[Cell]] = {}
     times: Counter[str] = Counter()
     for position, label in enumerate(labels):
         values = cells[position] if position < len(cells) else ("",) * len(body)

@@ -63,7 +63,7 @@ def _projects(values: Values, finished: bool | None, *, among_sheets: bool) -> p
         rows["title"] == "",
         rows[["cost", "votes"]].isna().all(axis=1),
     )
-    heading = no_numbers & (no_title | (no_id & ~no_id.all()))
+    heading = no_numbers & (rows["title"].str.fullmatch(r"[ -/:-@`_~]*") | (no_id & ~no_id.all()))
     rows = reading.without(rows, heading | (no_id & no_title), _("not a project"))
     rows = without_dropouts(rows, values.statuses(), reading)
     if (rows["cycle"] > 0).any():

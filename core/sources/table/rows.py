@@ -8,6 +8,7 @@ import pandas as pd
 
 from ...i18n import _, number
 from ...text.words import fold, words
+from ..cells import matching
 from ..reading import Reading
 from .layout import as_text
 from .sheets import Cell
@@ -16,7 +17,7 @@ _TOTAL_WORDS = (
     "total|totals|totaux|subtotal|sub.total|sous.total|grand total|sum|somme|razem|suma|og[oó][lł]em|[lł][aą]cznie"
     "|totales|gesamt|gesamtsumme|summe|zwischensumme|insgesamt|totale|subtotale|soma"
 )
-_TOTAL = rf"(?i)\s*(?:{_TOTAL_WORDS})(?:$|[\s:(])"
+_TOTAL = rf"(?i)^\s*(?:{_TOTAL_WORDS})(?:$|[\s:(])"
 _BARE_TOTAL = re.compile(rf"(?:{_TOTAL_WORDS})(?: (?:general|generale|geral|\d+))?")
 _WITHDRAWN = re.compile(r"\b(?:withdrawn|retiree?|wycofan\w*|retirad[oa]|zuruckgezogen|ritirat[oa])\b")
 _REJECTED = re.compile(
@@ -44,21 +45,25 @@ def flags(cells: Sequence[Cell]) -> list[float]:
 def without_totals(rows: pd.DataFrame, first_cells: Sequence[Cell], reading: Reading) -> pd.DataFrame:
     """A project may be called "Total renovation" or "Razem", so a total must also lack an id, or add up."""
     labels = rows[["project_id", "title", "district", "category"]].assign(first=[as_text(cell) for cell in first_cells])
-    marked = labels.apply(lambda column: column.str.match(_TOTAL))
+    marked = labels.apply(matching, pattern=_TOTAL)
     suspect = marked.any(axis=1)
     if not suspect.any():
         return rows
     has_ids = (rows["project_id"][~suspect] != "").any()
     running = rows["cost"].where(~suspect).fillna(0).cumsum()
     is_total = pd.Series(False, index=rows.index)
-    since = 0.0
+    since = kept = 0.0  # The sum at the last total, and that of the suspects which are projects.
     for at, row in rows[suspect].iterrows():
         bare = not row["title"] or _BARE_TOTAL.fullmatch(fold(row["title"]))
         own_id = row["project_id"] and not marked.at[at, "project_id"]
-        sums = (running[at] - since, running[at], running.iloc[-1])
-        adds_up = at != rows.index[1:2].min() and any(math.isclose(row["cost"], each, rel_tol=1e-6) for each in sums)
+        above = running[at] + kept
+        sums = (above - since, above, running.iloc[-1] + kept)
+        # In a short list, a project may cost as much as the only other one.
+        adds_up = len(rows) > 2 and at != rows.index[1] and any(math.isclose(row["cost"], each) for each in sums)
         if adds_up or (not own_id and (bare or has_ids)) or not row["title"]:
-            is_total[at], since = True, running[at]
+            is_total[at], since = True, above
+        elif row["cost"] > 0:
+            kept += row["cost"]
     totals = rows[is_total]
     rows = reading.without(rows, is_total, _("total"))
     if len(totals) == 1:

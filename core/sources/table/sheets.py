@@ -46,6 +46,8 @@ def delimited_sheet(file: str, content: bytes, encoding: str, merit: Callable[[l
     start = text_stream(content, encoding).read(limits.MAX_TEXT)
     if start.lstrip().lower().startswith(("[{", "[\n", "{", "<!doctype", "<html", "<?xml", "<table")):
         raise not_a_table(file)
+    if len(start) < limits.MAX_TEXT and not start.strip(f"{_SEPARATORS} \r\n"):
+        return Sheet("", [])
 
     def head(separator: str) -> list[Row]:
         rows = csv.reader(io.StringIO(start, newline=""), delimiter=separator, skipinitialspace=True)

@@ -20,6 +20,17 @@ from .numbers import Ambiguous, Numbers, parse_numbers
 from .rows import flags
 from .sheets import Cell
 
+_FORMATTED = re.compile(r"[0-9]{1,15}(?:\.0+)?|[0-9](?:\.[0-9]+)?E\+0[0-9]|[1-9][0-9]{0,2}(?:[,\s][0-9]{3}){1,4}")
+
+
+def _unformatted(texts: list[str]) -> list[str]:
+    """Whole numbers that a spreadsheet has dressed as "12.0" or "2,204", if the column holds no others."""
+    dressed = {text for text in texts if text[:1].isdigit() and not text.isdigit()}
+    if not dressed or not all(map(_FORMATTED.fullmatch, dressed)):
+        return texts
+    plain = {text: as_text(float(re.sub(r"[,\s]", "", text))) for text in dressed}
+    return [plain.get(text, text) for text in texts]
+
 
 @dataclass
 class Values:
@@ -93,7 +104,7 @@ class Values:
         if name not in self.columns:
             return self._blank()
         places, distinct = pd.factorize(pd.Series(self._texts(self.columns[name]), dtype="str"))
-        return one_spelling(plain_text(distinct).take(places).reset_index(drop=True))
+        return one_spelling(plain_text(_unformatted(distinct.tolist())).take(places).reset_index(drop=True))
 
     def _taxonomies(self) -> pd.Series:
         """Recent versions of Decidim have a column for each term, in place of a category."""
@@ -107,15 +118,16 @@ class Values:
         return plain_text(", ".join(sorted(filter(None, row))) for row in zip(*terms, strict=True))
 
     def _ids(self) -> pd.Series:
-        ids = pd.Series(self._texts(self.columns.get("project_id")), dtype="str").str.strip()
-        ids = ids.str.replace(r"^'([=+@-])", r"\1", regex=True)
-        # A column that has been through floating point has ".0" throughout.
-        return ids.str.removesuffix(".0") if ids.str.fullmatch(r"(?:\d+\.0)?|\D*").all() else ids
+        ids = _unformatted([text.strip() for text in self._texts(self.columns.get("project_id"))])
+        return pd.Series([text.removeprefix("'") for text in ids], dtype="str")
 
     def _cycles(self) -> list[int]:
         """The first year in each cell, or else the number of the edition, or else 0."""
-        texts = self._texts(self.columns.get("cycle"))
-        found = {text: YEAR.search(text) or re.search(r"(?<![\d.,])\d{1,2}(?!\d)", text) for text in set(texts)}
+        texts = _unformatted(self._texts(self.columns.get("cycle")))
+        found = {
+            text: YEAR.search(re.sub(r"^2\.(?=0\d\d$)", "2", text)) or re.search(r"(?<![\d.,])\d{1,2}(?!\d)", text)
+            for text in set(texts)
+        }
         cycles = {text: int(match[0]) if match else 0 for text, match in found.items()}
         return [cycles[text] for text in texts]
 
@@ -149,9 +161,11 @@ class Values:
         return votes
 
     def _numbers(self, header: str | None, cells: Sequence[Cell] = (), *, counts: bool = False) -> Numbers:
+        if not header:
+            return Numbers([math.nan] * len(self.table.rows), "")
         cells = cells or self._cells(header)
         try:
-            numbers = parse_numbers(cells, header=header or "", counts=counts, decimal=self.decimal)
+            numbers = parse_numbers(cells, header=header, counts=counts, decimal=self.decimal)
         except Ambiguous as doubt:
             # Written without thousands separators, which are the very thing in doubt.
             options = {mark: f"{value:.15g}" for mark, value in doubt.values.items()}

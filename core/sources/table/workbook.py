@@ -32,7 +32,7 @@ def workbook_sheets(file: str, content: bytes) -> list[Sheet]:
             _check_extent(file, content)
         with calamine.CalamineWorkbook.from_filelike(io.BytesIO(content)) as book:
             return [
-                _sheet(file, book.get_sheet_by_name(sheet.name))
+                _sheet(file, book, sheet.name)
                 for sheet in book.sheets_metadata
                 if sheet.visible == calamine.SheetVisibleEnum.Visible and sheet.typ == calamine.SheetTypeEnum.WorkSheet
             ]
@@ -51,26 +51,24 @@ def workbook_sheets(file: str, content: bytes) -> list[Sheet]:
         raise UserError(message) from error
 
 
-def _sheet(file: str, sheet: calamine.CalamineSheet) -> Sheet:
+def _sheet(file: str, book: calamine.CalamineWorkbook, name: str) -> Sheet:
+    try:
+        sheet = book.get_sheet_by_name(name, load_merged_cells=True)
+        merged = sheet.merged_cell_ranges
+    except calamine.MergedCellsNotSupported:
+        sheet, merged = book.get_sheet_by_name(name, load_merged_cells=False), []
     _check_area(file, sheet.height, sheet.width)
     top, left = sheet.start or (0, 0)
-    rows = [
+    rows: list[list[Any]] = [
         [cell if type(cell) in (str, float) else _cell(cell) for cell in row]
         for row in sheet.to_python(preserve_errors=True)
     ]
     # A district or a year is often written once, in a cell merged down its projects' rows.
-    for (first, column), (last, _last_column) in _merged(sheet):
+    for (first, column), (last, _last_column) in merged:
         if top <= first < top + len(rows) and left <= column < left + sheet.width:
             for row in rows[first - top + 1 : last - top + 1]:
                 row[column - left] = rows[first - top][column - left]
     return Sheet(sheet.name, [(number, row) for number, row in enumerate(rows, top + 1) if any(row) or 0 in row])
-
-
-def _merged(sheet: calamine.CalamineSheet) -> list[tuple[tuple[int, int], tuple[int, int]]]:
-    try:
-        return sheet.merged_cell_ranges or []
-    except calamine.MergedCellsNotSupported:
-        return []
 
 
 def _cell(value: Any) -> Any:

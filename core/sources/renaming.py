@@ -1,0 +1,77 @@
+"""Names of categories, districts and contests that changed between a city's cycles."""
+
+import difflib
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from ..campaign import Campaign
+from ..i18n import N_
+from ..text.words import fold, words
+
+KINDS = {"category": N_("Category"), "district": N_("District"), "contest": N_("Contest")}
+Renamings = Mapping[str, Mapping[str, str]]  # For each kind, the earlier name that a new name stands for.
+_ALIKE = 0.65
+_MAX_NAMES = 200  # A column with more holds addresses or free text, which nobody would match one by one.
+
+
+@dataclass(frozen=True)
+class NewName:
+    kind: str
+    name: str
+    earlier: list[str]  # All the names that it could stand for.
+    suggestion: str | None
+
+
+def new_names(campaign: Campaign, history: Sequence[Campaign]) -> list[NewName]:
+    """The campaign's names that its city's earlier cycles do not have."""
+    found = []
+    for kind in KINDS:
+        own = _names(campaign, kind)
+        earlier = set().union(*(_names(each, kind) for each in history))
+        if not earlier or len(own - earlier) > _MAX_NAMES:
+            continue
+        # A name that is still in use was not renamed.
+        vanished = sorted(earlier - own)
+        for name in sorted(own - earlier):
+            best = max(vanished, key=lambda other: _likeness(name, other), default=None)
+            only_pair = kind == "contest" and len(own) == len(_names(history[-1], kind)) == 1
+            if only_pair:
+                best = _names(history[-1], kind).pop()
+            likely = best is not None and (only_pair or _likeness(name, best) >= _ALIKE)
+            found.append(NewName(kind, name, sorted(earlier), best if likely else None))
+    return found
+
+
+def renamed(campaign: Campaign, renamings: Renamings) -> Campaign:
+    """The campaign under the earlier names. Contests keep their ids."""
+    if not any(renamings.values()):
+        return campaign
+    rows = campaign.projects
+    columns = {kind: rows[kind].replace(dict(renamings.get(kind, {}))) for kind in ("category", "district")}
+    names = renamings.get("contest", {})
+    contests = {key: replace(each, name=names.get(each.name, each.name)) for key, each in campaign.contests.items()}
+    return replace(campaign, projects=rows.assign(**columns), contests=contests)
+
+
+def chained(earlier: Renamings, later: Renamings) -> Renamings:
+    """`later`, with each of its targets followed through what `earlier` makes of it."""
+    return {
+        kind: {name: earlier.get(kind, {}).get(target, target) for name, target in names.items()}
+        for kind, names in later.items()
+    }
+
+
+def _names(campaign: Campaign, kind: str) -> set[str]:
+    if kind == "contest":
+        return {contest.name for contest in campaign.contests.values()}
+    return set(campaign.projects[kind].unique()) - {""}
+
+
+def _likeness(first: str, second: str) -> float:
+    numbers = [{word for word in words(name) if word.isdigit() and len(word) != 4} for name in (first, second)]
+    if all(numbers) and numbers[0] != numbers[1]:
+        return 0  # "Ward 1" is not "Ward 2", however alike they look.
+    own, other = ({word for word in words(name) if len(word) > 3} for name in (first, second))
+    spelling = difflib.SequenceMatcher(None, fold(first)[:100], fold(second)[:100]).ratio()
+    # "Nature" may have grown into "Nature and biodiversity".
+    return max(spelling, _ALIKE + spelling / 10) if own and other and (own <= other or other <= own) else spelling
