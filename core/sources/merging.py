@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import pandas as pd
@@ -46,6 +46,15 @@ def merge(readings: Sequence[Reading]) -> tuple[list[Campaign], list[str]]:
     notes: list[str] = []
     campaigns = [group[0].campaign if len(group) == 1 else _joined(group, notes) for group in groups]
     return sorted(campaigns, key=lambda campaign: campaign.cycle), notes
+
+
+def named(campaigns: Sequence[Campaign], city: str, cycles: Sequence[int]) -> list[Campaign]:
+    """The campaigns under the city and the years that the organizer gave. Those of one year become one."""
+    readings = [
+        Reading(min(campaign.contests), [replace(campaign, city=city, cycle=cycle)])
+        for campaign, cycle in zip(campaigns, cycles, strict=True)
+    ]
+    return merge(readings)[0]
 
 
 def _belongs(campaign: Campaign, group: Sequence[_Part]) -> bool:

@@ -156,6 +156,16 @@ def test_totals_go_but_projects_that_sound_like_them_stay(read):
     assert campaign.projects["title"].tolist() == ["Pond", "Total renovation", "Park"]
 
 
+def test_subtotals_and_footnotes_without_ids(projects):
+    table = "Titre;Coût\nMare;1\nSous-total Centre;1\nParc;3\nSous-total Gare;3\nTotal général;4\nSource : mairie"
+    assert projects(table)["title"] == ["Mare", "Parc"]
+
+
+def test_a_short_file_in_a_legacy_encoding(projects):
+    found = projects("Titolo;Costo;Voti\nPiù alberi in città;45.000 €;412\n".encode("cp1252"))
+    assert (found["title"], found["cost"]) == (["Più alberi in città"], [45000])
+
+
 def test_rejected_in_a_table_of_results_means_lost(projects):
     found = projects("title,cost,votes,status\nPond,5,9,funded\nPark,5,2,rejected\nPier,5,,rejected\n")
     assert found["title"] == ["Pond", "Park"]

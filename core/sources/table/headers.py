@@ -124,10 +124,10 @@ _QUALIFIERS = {
 }
 _AUTHOR = frozenset(
     words(
-        "author authors proposer submitter applicant creator username nickname surname firstname lastname auteur "
+        "author authors owner proposer submitter applicant creator username nickname surname firstname lastname auteur "
         "auteure porteur deposant prenom pseudo autor autora autorzy autore autorin wnioskodawca wnioskodawcy lider "
         "lidera imie nazwisko proponente apellido apellidos verfasser antragsteller einreicher vorname nachname "
-        "cognome sobrenome apelido by first last"
+        "cognome sobrenome apelido"
     )
 )
 _PERSONAL = _AUTHOR | frozenset(
@@ -139,6 +139,7 @@ _PERSONAL = _AUTHOR | frozenset(
         "education income ethnicity race ip"
     )
 )
+_AUTHOR_PHRASE = re.compile(r"\b(?:(?:first|last|full|given|family|voter) name|\w+ed by|(?:propose|depose) par)\b")
 _TRANSLATED = re.compile(
     r"(.+?)(?:(?:/machine.translations)?/|_(?=en|fr|pl|es|de|it|pt))([a-z]{2})(?:-[a-z]{2})?", re.IGNORECASE
 )
@@ -181,11 +182,12 @@ def recognise(header: str) -> tuple[str, int] | None:
 
 def is_personal(header: str) -> bool:
     """Whether the column describes people: authors, staff, their addresses or their demographics."""
-    return not recognise(header) and bool(_PERSONAL.intersection(_words(header)))
+    return names_author(header) or (not recognise(header) and not _PERSONAL.isdisjoint(_words(header)))
 
 
 def names_author(header: str) -> bool:
-    return is_personal(header) and bool(_AUTHOR.intersection(_words(header)))
+    said = _words(header)
+    return not recognise(header) and bool(_AUTHOR.intersection(said) or _AUTHOR_PHRASE.search(" ".join(said)))
 
 
 def _words(header: str) -> list[str]:

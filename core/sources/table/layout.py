@@ -132,8 +132,8 @@ def _table(file: str, sheet: Sheet, named: set[str]) -> Table:
     width = len(labels)
     if sheet.open_ended and body and len(body[-1][1]) < min((len(row) for _n, row in body[:-1]), default=width):
         last = _labels(body[-1][1])
-        # A lone cell of words is a footnote.
-        if len(last) > 1 or " " not in last[0]:
+        # A lone cell of words is a footnote, and Stanford's budget row has no votes.
+        if (len(last) > 1 or " " not in last[0]) and last[0] != "BUDGET":
             message = _(
                 "{file}, row {row}: the file ends in the middle of this row. It was cut short: export it again."
             )

@@ -9,12 +9,15 @@ import pandas as pd
 from ...campaign import Campaign, Contest
 from ...errors import UserError
 from ...i18n import _
+from ..cells import matching
 from ..merging import GENERATED_ID
 from ..reading import Choices, Reading, usable_rows
 from .layout import Table, choose_tables, sole_year
 from .mapping import Columns, map_columns, missing_column
 from .rows import without_dropouts, without_totals
 from .values import Values
+
+_FOOTNOTE = r"(?i)^(?:[[:punct:] ]*$|\*|(?:sources?|notes?|nb|źródło|uwagi?|fuente|quelle|fonte|nota) ?:)"
 
 
 def read_tables(tables: Sequence[Table], choices: Choices, finished: bool | None) -> Reading:
@@ -63,7 +66,7 @@ def _projects(values: Values, finished: bool | None, *, among_sheets: bool) -> p
         rows["title"] == "",
         rows[["cost", "votes"]].isna().all(axis=1),
     )
-    heading = no_numbers & (rows["title"].str.fullmatch(r"[ -/:-@`_~]*") | (no_id & ~no_id.all()))
+    heading = no_numbers & (matching(rows["title"], _FOOTNOTE) | (no_id & ~no_id.all()))
     rows = reading.without(rows, heading | (no_id & no_title), _("not a project"))
     rows = without_dropouts(rows, values.statuses(), reading)
     if (rows["cycle"] > 0).any():

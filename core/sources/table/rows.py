@@ -18,7 +18,7 @@ _TOTAL_WORDS = (
     "|totales|gesamt|gesamtsumme|summe|zwischensumme|insgesamt|totale|subtotale|soma"
 )
 _TOTAL = rf"(?i)^\s*(?:{_TOTAL_WORDS})(?:$|[\s:(])"
-_BARE_TOTAL = re.compile(rf"(?:{_TOTAL_WORDS})(?: (?:general|generale|geral|\d+))?")
+_BARE_TOTAL = re.compile(rf"(?:{_TOTAL_WORDS})(?: (?:general|generale|geral|\d+))?|(?:sub|sous|zwischen).*")
 _WITHDRAWN = re.compile(r"\b(?:withdrawn|retiree?|wycofan\w*|retirad[oa]|zuruckgezogen|ritirat[oa])\b")
 _REJECTED = re.compile(
     r"\b(?:rejected|ineligible|[ui]nfeasible|not feasible|rejetee?|refusee?|irrecevable|non recevable|irrealisable"

@@ -17,6 +17,8 @@ Cell = str | float  # A workbook's numbers stay numbers, so they are never ambig
 Row = tuple[int, list[Cell]]  # With its number as a spreadsheet shows it.
 HEAD_ROWS = 40  # The header is one of the first so many rows that are not blank.
 _SEPARATORS = ";\t,|"
+# No spreadsheet program saves in these, and a short Italian or French file can pass for them.
+_UNUSED_ENCODINGS = [f"iso8859-{part}" for part in (3, 4, 10, 13, 14, 16)]
 
 
 @dataclass(frozen=True)
@@ -27,7 +29,7 @@ class Sheet:
 
 
 def encoding_of(file: str, content: bytes) -> str:
-    encoding = chardet.detect(content, max_bytes=len(content))["encoding"]
+    encoding = chardet.detect(content, max_bytes=len(content), exclude_encodings=_UNUSED_ENCODINGS)["encoding"]
     if not encoding:
         raise not_a_table(file)
     return encoding
