@@ -1,6 +1,7 @@
 """A Hugging Face model that runs inside this process."""
 
 import json
+import os
 import threading
 from collections.abc import Generator, Iterator, Sequence
 from functools import cached_property, lru_cache
@@ -95,6 +96,8 @@ def _batches(sizes: dict[int, int]) -> Iterator[list[int]]:
 
 @lru_cache(maxsize=1)
 def _decoder(folder: Path) -> "Decoder":
+    # Read when torch loads. By default its threads spin while they wait, and crawl once a core is taken.
+    os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
     from .decoding import Decoder
 
     return Decoder(folder)

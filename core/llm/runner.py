@@ -46,7 +46,7 @@ class Llm:
     def __init__(self, model: ChatModel, *, private: bool = False, allowance: Allowance | None = None) -> None:
         self.model = model
         self.usage = Usage()
-        self._private, self._allowance = private, allowance
+        self.private, self._allowance = private, allowance
         self._in_memory: dict[str, bytes] = {}
         self._lock = threading.Lock()
 
@@ -145,7 +145,7 @@ class Llm:
         return [count(request.stable) + count(request.question) for request in requests]
 
     def _store(self) -> dict[str, bytes]:
-        return self._in_memory if self._private else disk.cache("answers")
+        return self._in_memory if self.private else disk.cache("answers")
 
     def _key(self, request: Request) -> str:
         return hashlib.sha256(f"{self.model.identity} {request.digest}".encode()).hexdigest()

@@ -1,0 +1,149 @@
+"""The statistical baseline: a logit voter, who adds up a few weighted traits of each project and some noise."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache, lru_cache
+
+import numpy as np
+
+from ..errors import UserError
+from ..forecast.learned.prior import prior_for
+from ..i18n import N_, _
+from ..jobs import Progress
+from ..settings import DATA
+from . import zurich
+from .election import Election
+from .personas import Persona
+from .recorded import recording
+from .run import Vote, score_matrix
+from .setup import POINTS, Setup
+from .voters import OnVote
+
+FILE = DATA / "zurich_choice_model.json"
+TRAITS = {
+    "district": N_("In the voter's district"),
+    "interest": N_("The voter's interest in its category"),
+    "district_priority": N_("In their district, for a voter to whom that matters more"),
+    "category_priority": N_("Their interest, for a voter to whom topics matter more"),
+    "cost_priority": N_("Its cost, for a voter to whom cost matters more"),
+    "gpt_own": N_("GPT-4 chose it when playing this voter"),
+    "cost": N_("Its cost"),
+    "appeal": N_("How well such projects do in other cities"),
+    "gpt_all": N_("How often GPT-4 chose it over all voters"),
+}
+NOISE = 0.2  # At temperature 1, on the scale where a fitted logit has 1.
+APPROVED_SHARE = (4.0, 5.0)  # Beta distribution of how much of a list someone approves, like Zurich's participants.
+MOST_APPROVED_OF = 24  # A longer list does not make people approve more.
+_GPT_RUNS = ("gpt_persona/temp1/gpt_votes", "gpt_cot/gpt_votes")
+
+Traits = dict[str, np.ndarray]  # Voters by projects, or just projects for what is the same to all voters.
+Weights = dict[str, float]
+
+
+@cache
+def fitted() -> dict:
+    return json.loads(FILE.read_bytes())
+
+
+@dataclass(frozen=True)
+class ChoiceVoters:
+    with_gpt: bool = False
+    origin: str = ""
+
+    def vote(
+        self, election: Election, personas: Sequence[Persona], setup: Setup, progress: Progress, cast: OnVote
+    ) -> None:
+        in_zurich = election == zurich.election()
+        traits = traits_of(election, personas, np.array(fitted()["appeal"]) if in_zurich else appeal_of(election))
+        if self.with_gpt:
+            if not in_zurich or setup.persona_source != "survey":
+                raise UserError(_("GPT-4 was recorded only on Zurich's projects, with the survey's personas."))
+            traits |= gpt_traits(setup.count)
+        if not setup.personas:
+            traits = {name: values for name, values in traits.items() if values.ndim == 1}
+        model = fitted()[setup.voters]
+        # The weights come from Zurich's ballots, so there each project gets those that were fitted without it.
+        liking = held_out_utilities(traits, model["held_out"]) if in_zurich else utilities(traits, model["weights"])
+        for vote in ballots(liking, setup):
+            cast(vote)
+
+
+def traits_of(election: Election, personas: Sequence[Persona], appeal: np.ndarray) -> Traits:
+    projects, categories = election.projects, election.categories
+    districts = np.array([project.district for project in projects])
+    home = (np.array([persona.district for persona in personas])[:, None] == districts) & (districts != "")
+    shares = np.array([[persona.interests.get(name, 0) for name in categories] for persona in personas])
+    member = np.array([[name in project.categories for name in categories] for project in projects])
+    interest = 3 * shares @ (member / np.maximum(member.sum(axis=1, keepdims=True), 1)).T
+    costs = np.log1p([np.nan if project.cost is None else project.cost for project in projects])
+    cost = standardised(costs)
+    stated = np.array([(one.district_priority, one.category_priority, one.cost_priority) for one in personas])
+    priority = (stated.T[:, :, None] - 2) / 2
+    return {
+        "district": home.astype(float),
+        "interest": interest,
+        "district_priority": home * priority[0],
+        "category_priority": interest * priority[1],
+        "cost_priority": cost * priority[2],
+        "cost": cost,
+        "appeal": standardised(appeal),
+    }
+
+
+def gpt_traits(count: int) -> Traits:
+    chosen = np.mean([score_matrix(recording(name).votes, 24, Setup()) for name in _GPT_RUNS], axis=0)
+    own = chosen[np.arange(count) % len(chosen)]
+    return {"gpt_own": own, "gpt_all": standardised(np.sqrt(chosen.sum(axis=0)))}
+
+
+def appeal_of(election: Election) -> np.ndarray:
+    return _appeal(election) if election.has_draft else _remembered_appeal(election)
+
+
+def utilities(traits: Traits, weights: Weights) -> np.ndarray:
+    """Voters by projects, centred for each voter."""
+    total = np.atleast_2d(sum(weights[name] * values for name, values in traits.items() if name in weights))
+    return total - total.mean(axis=1, keepdims=True)
+
+
+def held_out_utilities(traits: Traits, folds: Sequence[Weights]) -> np.ndarray:
+    columns = {name: np.atleast_2d(values - values.mean(axis=-1, keepdims=True)) for name, values in traits.items()}
+    return np.atleast_2d(sum(values * [fold.get(name, 0) for fold in folds] for name, values in columns.items()))
+
+
+def ballots(liking: np.ndarray, setup: Setup) -> list[Vote]:
+    """Each voter's favourites after Gumbel noise, which is what makes this a logit."""
+    for_noise, for_marks = np.random.default_rng([setup.seed, 4]).spawn(2)
+    projects = liking.shape[1]
+    # Even at temperature 0 a trace of noise is left, so that ties do not go to the top of the list.
+    noisy = liking + (NOISE * setup.temperature + 1e-9) * for_noise.gumbel(size=(setup.count, projects))
+    favourites = np.argsort(-noisy, axis=1)
+    lengths, points = np.full(setup.count, setup.k), np.zeros((setup.count, 0))
+    if setup.method == "approval":
+        lengths = np.ceil(for_marks.beta(*APPROVED_SHARE, setup.count) * min(projects, MOST_APPROVED_OF)).astype(int)
+    elif setup.method == "cumulative":
+        pull = np.exp(np.take_along_axis(noisy, favourites[:, :7], axis=1))
+        points = -np.sort(-for_marks.multinomial(POINTS, pull / pull.sum(axis=1, keepdims=True)), axis=1).astype(float)
+        lengths = (points > 0).sum(axis=1)
+    marks = zip(favourites[:, : lengths.max()].tolist(), points.tolist(), lengths.tolist(), strict=True)
+    return [
+        Vote(voter, tuple(choices[:length]), tuple(given[:length]), temperature=setup.temperature)
+        for voter, (choices, given, length) in enumerate(marks)
+    ]
+
+
+def _appeal(election: Election) -> np.ndarray:
+    campaign = election.campaign()
+    return prior_for([campaign]).appeal(campaign)
+
+
+_remembered_appeal = lru_cache(maxsize=16)(_appeal)
+
+
+def standardised(values: np.ndarray) -> np.ndarray:
+    """What is unknown counts as average."""
+    known = values[np.isfinite(values)]
+    if len(known) < 2 or known.std() < 1e-9:
+        return np.zeros(len(values))
+    return np.nan_to_num((values - known.mean()) / known.std())

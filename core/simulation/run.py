@@ -1,0 +1,117 @@
+"""A simulation's ballots, with all that is needed to read them later."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+
+from ..campaign import Ballot
+from ..errors import UserError
+from ..i18n import N_, _, number
+from ..sources.workspace import Shelf
+from .election import Election
+from .personas import Persona
+from .setup import ORDERS, POINTS, RECORDED, VOTERS, Setup
+
+FAULTS = {
+    "empty": N_("No project named"),
+    "unknown": N_("Unknown id"),
+    "too-many": N_("Too many projects"),
+    "too-few": N_("Too few projects"),
+    "over": N_("Over 10 points"),
+    "under": N_("Under 10 points"),
+}
+
+
+@dataclass(frozen=True)
+class Vote:
+    voter: int
+    choices: tuple[int, ...] = ()  # Positions in the election's projects, best first.
+    points: tuple[float, ...] = ()
+    faults: tuple[str, ...] = ()  # Why the ballot is invalid. As in the paper, what can be read of it still counts.
+    error: str = ""  # Why there is no ballot: the call failed.
+    prompt: str = ""
+    answer: str = ""
+    temperature: float | None = None  # As applied.
+
+
+@dataclass(frozen=True)
+class Humans:
+    """The real result, with None for a project that was not in the real vote."""
+
+    totals: list[float | None]
+    votes: list[Vote] = field(default_factory=list)  # Where known. Simulated voter n stands for the nth of these.
+
+
+@dataclass(frozen=True, eq=False)
+class Run:
+    election: Election
+    setup: Setup
+    personas: list[Persona]  # Also where voters were not told theirs. Empty where a recording's survey is missing.
+    votes: list[Vote]
+    humans: Humans | None = None
+    origin: str = ""  # The model's name, or the recording's file.
+
+    @cached_property
+    def counted(self) -> list[Vote]:
+        return [vote for vote in self.votes if vote.choices]
+
+    @cached_property
+    def scores(self) -> np.ndarray:
+        return score_matrix(self.counted, len(self.election.projects), self.setup)
+
+    @property
+    def totals(self) -> np.ndarray:
+        return self.scores.sum(axis=0)
+
+    @property
+    def temperature(self) -> float | None:
+        """The temperature that was really applied to every voter, if one was."""
+        applied = {vote.temperature for vote in self.votes if not vote.error}
+        return applied.pop() if len(applied) == 1 else None
+
+    @property
+    def label(self) -> str:
+        setup, applied = self.setup, self.temperature
+        parts = [
+            self.origin if setup.voters == "live" else _(VOTERS.get(setup.voters, N_("Recording"))),
+            setup.method_label,
+            _("no temperature") if applied is None else _("temperature {value}", value=number(applied, 1)),
+            _(ORDERS[setup.order]),
+            _("with personas") if setup.personas else _("without personas"),
+            _("chain of thought") if setup.thinking else "",
+            _("free text") if setup.free_text and setup.voters not in RECORDED else "",
+            _("voters: {count}", count=number(len(self.votes))),
+            _("seed {seed}", seed=setup.seed),
+        ]
+        return " · ".join(filter(None, parts))
+
+    def ballots(self, votes: Sequence[Vote]) -> list[Ballot]:
+        ids = self.election.ids
+        return [Ballot(str(vote.voter + 1), tuple([ids[at] for at in vote.choices]), vote.points) for vote in votes]
+
+
+def score_matrix(votes: Sequence[Vote], projects: int, setup: Setup) -> np.ndarray:
+    """What each voter gives each project: approvals, Borda points, or points rescaled to ten a voter."""
+    rows = np.repeat(np.arange(len(votes)), [len(vote.choices) for vote in votes])
+    worth: list[float] | float = 1
+    if setup.method == "cumulative":
+        worth = [POINTS * points / sum(vote.points) for vote in votes for points in vote.points]
+    elif setup.method == "ranked":
+        worth = [max(setup.k - place, 0) for vote in votes for place in range(len(vote.choices))]
+    scores = np.zeros((len(votes), projects))
+    scores[rows, [at for vote in votes for at in vote.choices]] = worth
+    return scores
+
+
+SHELF = Shelf("simulations", Run)
+
+
+def keep(run: Run) -> str:
+    """Store a run, and return its name. The same set-up on the same contest replaces the earlier one."""
+    if run.election.has_draft:
+        raise UserError(_("A run with a draft is never stored."))
+    name = f"{run.election.contest} {run.origin} {run.setup}"
+    SHELF.save(name, run)
+    return name

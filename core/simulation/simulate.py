@@ -1,0 +1,87 @@
+"""Running a simulation: `simulate(ZurichStudy(), Setup(voters="choice-model"))`."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from ..errors import UserError
+from ..i18n import _
+from ..jobs import Progress
+from ..llm.runner import Estimate, Llm
+from . import zurich
+from .choice import ChoiceVoters
+from .live import LiveVoters
+from .personas import Persona, from_mix
+from .recorded import read_recording, recording_for
+from .run import Run, Vote
+from .setup import RECORDED, Setup
+from .studies import Study, ZurichStudy
+from .voters import Voters
+
+
+def simulate(study: Study, setup: Setup, llm: Llm | None = None, progress: Progress | None = None) -> Run:
+    """While live voters vote, `progress.partial` is the run so far."""
+    setup, personas = _prepared(study, setup)
+    return _run(study, setup, personas, _voters(study, setup, llm), progress or Progress())
+
+
+def estimate(study: Study, setup: Setup, llm: Llm) -> Estimate:
+    setup, personas = _prepared(study, setup)
+    return LiveVoters(llm).estimate(study.election, personas, setup)
+
+
+def replay(path: Path) -> Run:
+    """A file in the format of the paper's recorded runs."""
+    study, recording = ZurichStudy(), read_recording(path)
+    setup = replace(recording.setup, persona_source="survey")
+    return _run(study, setup, _survey_if_any(study, setup), recording, Progress())
+
+
+def _prepared(study: Study, setup: Setup) -> tuple[Setup, list[Persona]]:
+    """The set-up without what these voters ignore, so that a run never claims a setting that had no effect."""
+    setup.check(len(study.election.projects))
+    if setup.voters in RECORDED:
+        setup = replace(setup, persona_source="survey", free_text=True)
+        return setup, _survey_if_any(study, setup)
+    if setup.voters != "live":
+        setup = replace(setup, thinking=False, free_text=False)
+    sources = study.persona_sources
+    setup = replace(setup, persona_source=setup.persona_source or sources[0])
+    if setup.persona_source not in sources:
+        message = _("Personas from “{source}” are not available here. Choose from: {known}.")
+        raise UserError(message.format(source=setup.persona_source, known=", ".join(sources)))
+    if setup.persona_source == "mix":
+        return setup, from_mix(study.election, setup.mix, setup.count, setup.seed)
+    return setup, study.real_personas(setup)
+
+
+def _survey_if_any(study: Study, setup: Setup) -> list[Persona]:
+    return study.real_personas(setup) if "survey" in study.persona_sources else []
+
+
+def _voters(study: Study, setup: Setup, llm: Llm | None) -> Voters:
+    if setup.voters in RECORDED:
+        if study.election != zurich.election():
+            raise UserError(_("The recordings are of Zurich's projects only."))
+        return recording_for(setup)
+    if setup.voters != "live":
+        return ChoiceVoters(with_gpt=setup.voters == "blend")
+    if llm is None:
+        raise UserError(_("Live voters need a language model: set BALLOTCAST_LLM, or choose other voters."))
+    # Whoever calls, a draft never reaches the cache.
+    return LiveVoters(Llm(llm.model, private=True) if study.election.has_draft and not llm.private else llm)
+
+
+def _run(study: Study, setup: Setup, personas: list[Persona], voters: Voters, progress: Progress) -> Run:
+    empty = Run(study.election, setup, personas, [], study.humans(setup), voters.origin)
+    votes: list[Vote] = []
+
+    def so_far() -> Run:
+        return replace(empty, votes=sorted(votes, key=lambda vote: vote.voter))
+
+    def cast(vote: Vote) -> None:
+        votes.append(vote)
+        if setup.voters == "live":
+            progress.partial = so_far()
+
+    voters.vote(empty.election, personas, setup, progress, cast)
+    return so_far()

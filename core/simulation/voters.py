@@ -1,0 +1,23 @@
+"""The interface that live, recorded and modelled voters share."""
+
+from collections.abc import Callable, Sequence
+from typing import Protocol
+
+from ..jobs import Progress
+from .election import Election
+from .personas import Persona
+from .run import Vote
+from .setup import Setup
+
+OnVote = Callable[[Vote], None]
+
+
+class Voters(Protocol):
+    @property
+    def origin(self) -> str:
+        """The model's name or the recording's file, where there is one."""
+
+    def vote(
+        self, election: Election, personas: Sequence[Persona], setup: Setup, progress: Progress, cast: OnVote
+    ) -> None:
+        """Call `cast` once for each voter, in any order, as soon as their vote is known."""
