@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from ..disk import write_whole
+from ..errors import UserError
 from ..jobs import Progress
 
 EXISTING = click.Path(exists=True, path_type=Path)
@@ -35,7 +35,10 @@ def tell(notes: Iterable[str]) -> None:
 
 def emit(content: bytes, out: Path | None = None) -> None:
     if out:
-        write_whole(out, content)
+        try:
+            out.write_bytes(content)
+        except OSError as error:
+            raise UserError(f"Cannot write {out}: {error.strerror}.") from error
     else:
         click.echo(content, nl=False)
 

@@ -1,0 +1,82 @@
+"""Accuracy on the eight-city benchmark and on the forecasting paper's two campaigns.
+
+`--validation` scores the cycle before each benchmark cycle instead. Choose settings on that alone.
+"""
+
+import json
+import sys
+
+import numpy as np
+import pandas as pd
+
+from core.campaign import Campaign, History
+from core.evaluate.published import ACCURACY_FILE
+from core.evaluate.scores import score
+from core.forecast.registry import WITHOUT_LLM, create
+from core.forecast.run import Forecast, forecast
+from core.sources.cities import load_city
+from core.sources.paper import paper_campaign
+
+from .shared import EIGHT_CITIES, show
+
+PAPER = {"Toulouse": (2022, 2024), "Wrocław": (2016, 2017)}
+SHORT_HISTORY = 40
+
+
+def targets(validation: bool) -> dict[str, tuple[History, Campaign]]:
+    chosen = {}
+    for name, cycle in EIGHT_CITIES.items():
+        city = load_city(name, own=False)
+        target = city.before(cycle)[-1] if validation else city.campaign(cycle)
+        if history := city.before(target.cycle):
+            chosen[f"{name} {target.cycle}"] = history, target
+    return chosen
+
+
+def _renamed(one: Forecast, model: str) -> Forecast:
+    return Forecast(model, one.campaign, one.predictions, one.errors)
+
+
+def _short(history: History) -> History:
+    """The last cycle's contest that is nearest to forty projects."""
+    sizes = history[-1].projects.groupby("contest").size()
+    return [history[-1].only((sizes - SHORT_HISTORY).abs().idxmin())]
+
+
+def _scored(history: History, target: Campaign) -> pd.DataFrame:
+    forecasts = [forecast(create(name), history, target) for name in WITHOUT_LLM]
+    forecasts.append(_renamed(forecast(create("learned"), [], target), "other cities only"))
+    forecasts.append(_renamed(forecast(create("learned"), _short(history), target), "one short contest"))
+    scores = score(forecasts, target)
+    widths = (scores.projects["high"] / scores.projects["low"]).groupby(scores.projects["label"]).median()
+    return scores.summary.assign(width=widths)
+
+
+def _measure(summaries: dict[str, pd.DataFrame], column: str) -> pd.DataFrame:
+    table = pd.DataFrame({name: summary[column] for name, summary in summaries.items()}).T.astype(float)
+    return pd.concat([table, table.mean().to_frame("mean").T])
+
+
+def main() -> None:
+    validation = "--validation" in sys.argv
+    cities = {name: _scored(*pair) for name, pair in targets(validation).items()}
+    show("Tie-proof τ", _measure(cities, "tau"))
+    show("Top-30% Jaccard", _measure(cities, "jaccard")[WITHOUT_LLM])
+    uncertainty = {column: _measure(cities, column)["learned"] for column in ("coverage", "width", "brier")}
+    show("Uncertainty of learned", pd.DataFrame(uncertainty | {"brier of cost": _measure(cities, "brier")["cost"]}))
+    if validation:
+        return
+    papers = {
+        f"{city} {cycle}": _scored([paper_campaign(city, earlier)], paper_campaign(city, cycle))
+        for city, (earlier, cycle) in PAPER.items()
+    }
+    show("The paper's campaigns: tie-proof τ", _measure(papers, "tau").drop("mean").iloc[:, :-1])
+    show("The paper's campaigns: RMSE, % of voters", 100 * _measure(papers, "rmse").drop("mean")[WITHOUT_LLM], 2)
+    taus = pd.concat([_measure(cities, "tau"), _measure(papers, "tau").drop("mean")])
+    shown = {"tau": taus[["learned", "cost", "other cities only"]].round(3).to_dict("index")}
+    coverage = {"coverage": float(np.round(uncertainty["coverage"]["mean"], 3))}
+    ACCURACY_FILE.write_text(json.dumps(shown | coverage, ensure_ascii=False, indent=1) + "\n", encoding="utf-8")
+
+
+if __name__ == "__main__":
+    main()

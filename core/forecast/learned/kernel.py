@@ -1,0 +1,124 @@
+"""How alike two projects are, as a weighted sum of named parts."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
+from itertools import pairwise
+
+import numpy as np
+from scipy import sparse
+
+from ...text.spelling import rarity, unit_rows
+from .features import NUMBERS, Features
+
+NUMBER_PARTS = [*NUMBERS, "prior"]
+PAIR_PARTS = [
+    "meaning",
+    "meaning_in_contest",
+    "meaning_at_cost",
+    "spelling",
+    "resubmission",
+    "spelling_at_cost",
+    "spelling_in_district",
+    "opening",
+    "names",
+    "names_in_district",
+    "district",
+    "nearby",
+    "category",
+    "cost_in_contest",
+]
+WEIGHTS = [*PAIR_PARTS, *NUMBER_PARTS, "noise", "fading"]
+DESCRIPTION_SHARE = 0.5
+_NEARBY_KM = 0.5
+# Each contest has a level of its own, so that only differences within a contest are learned.
+_CONTEST_VARIANCE = 3.0
+
+Weights = Mapping[str, float]
+
+
+class Normaliser:
+    """Scales sparse features to unit rows, with rare columns counting more. Rarity is the history's."""
+
+    def __init__(self, history: Features) -> None:
+        self.rarities = {
+            name: rarity(getattr(history, name)) for name in ("spelling", "body_spelling", "opening", "names")
+        }
+
+    def __call__(self, features: Features) -> Features:
+        scaled = {
+            name: unit_rows(getattr(features, name), self.rarities.get(name))
+            for name in (*self.rarities, "districts", "categories")
+        }
+        return replace(features, **scaled)  # type: ignore[arg-type]
+
+
+def pair_parts(known: Features, new: Features) -> Iterator[tuple[str, np.ndarray]]:
+    """Each of PAIR_PARTS, as a matrix with a row for each known project and a column for each new one."""
+    cosine, spelling = known.meaning @ new.meaning.T, _cosines(known.spelling, new.spelling)
+    meaning = np.exp(3 * (cosine - 1))
+    if known.body_meaning.size:
+        meaning += DESCRIPTION_SHARE * (np.exp(3 * (known.body_meaning @ new.body_meaning.T - 1)) - meaning)
+        spelling += DESCRIPTION_SHARE * (_cosines(known.body_spelling, new.body_spelling) - spelling)
+    same_contest = known.lineage[:, None] == new.lineage
+    district, names = _cosines(known.districts, new.districts), _cosines(known.names, new.names)
+    costs, new_costs = known.numbers[:, :2], new.numbers[:, :2]
+    near_in_cost = np.exp(-0.5 * (costs[:, :1] - new_costs[:, 0]) ** 2 - 0.25 * (costs[:, 1:] - new_costs[:, 1]) ** 2)
+    yield "meaning", meaning
+    yield "meaning_in_contest", meaning * same_contest
+    yield "meaning_at_cost", meaning * near_in_cost
+    yield "spelling", spelling
+    yield "resubmission", spelling * spelling
+    yield "spelling_at_cost", spelling * near_in_cost
+    yield "spelling_in_district", spelling * district
+    yield "opening", _cosines(known.opening, new.opening)
+    yield "names", names
+    yield "names_in_district", names * district
+    yield "district", district
+    yield "nearby", _nearby(known.place, new.place)
+    yield "category", _cosines(known.categories, new.categories)
+    yield "cost_in_contest", np.outer(costs[:, 0], new_costs[:, 0]) * same_contest
+
+
+def cycles_apart(known: Features, new: Features) -> np.ndarray:
+    return np.abs(known.cycle[:, None] - new.cycle)
+
+
+def fading(known: Features, new: Features, weights: Weights) -> np.ndarray:
+    """Tastes drift, so every likeness counts less the more years lie between."""
+    return np.exp(-weights["fading"] * cycles_apart(known, new))
+
+
+def number_weights(weights: Weights) -> np.ndarray:
+    return np.array([weights[name] for name in NUMBER_PARTS], np.float32)
+
+
+def likeness(known: Features, new: Features, weights: Weights) -> np.ndarray:
+    return weighted_sum(pair_parts(known, new), known, new, weights)
+
+
+def weighted_sum(
+    parts: Iterable[tuple[str, np.ndarray]], known: Features, new: Features, weights: Weights
+) -> np.ndarray:
+    total = (known.numbers * number_weights(weights)) @ new.numbers.T
+    for name, part in parts:
+        total += weights[name] * part
+    return total * fading(known, new, weights)
+
+
+def add_noise(covariance: np.ndarray, contests: np.ndarray, weights: Weights) -> None:
+    """Add what no later cycle shares: each contest's level and each project's luck. A contest's rows are adjacent."""
+    edges = [0, *(np.flatnonzero(np.diff(contests)) + 1), len(contests)]
+    for start, end in pairwise(edges):
+        covariance[start:end, start:end] += _CONTEST_VARIANCE
+    covariance[np.diag_indices(len(contests))] += weights["noise"]
+
+
+def _cosines(known: sparse.csr_array, new: sparse.csr_array) -> np.ndarray:
+    return (known @ new.T).toarray()
+
+
+def _nearby(known: np.ndarray, new: np.ndarray) -> np.ndarray:
+    if np.isnan(known).all() or np.isnan(new).all():
+        return np.zeros((len(known), len(new)), np.float32)
+    north, east = ((known[:, axis, None] - new[:, axis]).astype(np.float32) for axis in (0, 1))
+    return np.nan_to_num(np.exp(np.sqrt(north * north + east * east) / -_NEARBY_KM), copy=False)

@@ -1,0 +1,143 @@
+"""Fits what ships in data/prior.npz: for each city, coefficients and kernel weights from the other cities."""
+
+import io
+from collections import Counter
+from collections.abc import Mapping
+
+import numpy as np
+from scipy import linalg, optimize, sparse
+from scipy.sparse.linalg import LinearOperator, cg
+
+from ...campaign import History
+from ...i18n import _
+from ...jobs import Progress
+from ...text.encoder import WIDTH, load
+from ..scale import appeal_of, centred, contest_numbers, lineage
+from . import kernel
+from .features import titles_of
+from .prior import PRIOR_NUMBERS, Prior, coarse, fingerprints
+from .sample import Sample
+
+_PENALTY = 16.0
+_NUMBER_SCALE, _MEANING_SCALE = 0.1, 2.0
+_TUNING_PROJECTS = 1400
+_FEWEST_TUNING_PROJECTS = 250
+_FIRST_GUESS = np.log([0.02] * len(kernel.PAIR_PARTS) + [0.003] * len(kernel.NUMBER_PARTS) + [0.2, 0.1])
+_PULL_TO_FIRST_GUESS = 0.15
+
+
+def refit(cities: Mapping[str, History], progress: Progress) -> bytes:
+    """The prior's file, from the finished campaigns of these cities."""
+    load()
+    design = _Design(cities)
+    priors, tuned = [], {}
+    progress.start(_("Fitting the prior"), len(cities) + 1)
+    for city in ["", *cities]:
+        priors.append(design.without(city))
+        # A city's last cycle is left for the benchmark.
+        earlier = _some_contests(cities.get(city, [])[-5:-1])
+        if len(earlier) > 1 and sum(len(past.projects) for past in earlier) >= _FEWEST_TUNING_PROJECTS:
+            tuned[city] = _likeliest_weights(Sample(earlier, priors[-1], Progress()))
+        progress.advance()
+    others = [np.array([weights for city, weights in tuned.items() if city != prior.left_out]) for prior in priors]
+    spelling = np.array([prior.spelling for prior in priors])
+    step = np.float32(np.abs(spelling).max() / 127)
+    prints = [fingerprints(history) for history in cities.values()]
+    file = io.BytesIO()
+    np.savez_compressed(
+        file,
+        cities=np.array([prior.left_out for prior in priors]),
+        numbers=np.array([prior.numbers for prior in priors]),
+        meaning=np.array([prior.meaning for prior in priors]),
+        spelling=np.rint(spelling / step).astype(np.int8),
+        spelling_step=step,
+        # Between the two means: a part that matters in one city alone is kept, but not at full weight.
+        weights=np.array([np.sqrt(rows.mean(axis=0) * np.exp(np.log(rows).mean(axis=0))) for rows in others]),
+        fingerprints=np.concatenate(prints),
+        fingerprint_cities=np.repeat(np.arange(1, len(priors), dtype=np.uint8), [len(sums) for sums in prints]),
+    )
+    return file.getvalue()
+
+
+class _Design:
+    """Ridge regression within contests. Each city also has columns of its own, which soak up what is only local."""
+
+    def __init__(self, cities: Mapping[str, History]) -> None:
+        campaigns = [past for history in cities.values() for past in history]
+        titles = [titles_of(past) for past in campaigns]
+        sizes = [sum(len(past.projects) for past in history) for history in cities.values()]
+        self.city = np.repeat(list(cities), sizes)
+        self.importance = np.repeat(np.array(sizes) ** -0.5, sizes)  # Large cities count more, but not in proportion.
+        self.appeal = np.concatenate([appeal_of(past.projects) for past in campaigns])
+        contests = [contest_numbers(past.projects) * len(campaigns) + at for at, past in enumerate(campaigns)]
+        self.contests = np.unique(np.concatenate(contests), return_inverse=True)[1]
+        numbers = _NUMBER_SCALE * np.concatenate([part.numbers[:, PRIOR_NUMBERS] for part in titles])
+        meaning = _MEANING_SCALE * np.concatenate([part.meaning for part in titles])
+        spelling = sparse.vstack([coarse(part.spelling) for part in titles], "csr")
+        local = sparse.hstack([sparse.csr_array(numbers), spelling], "csr")
+        own = sparse.block_diag([local[self.city == city] for city in cities])
+        self.dense = np.column_stack([numbers, meaning]).astype(np.float32)
+        self.sparse = sparse.hstack([spelling, own], "csr", np.float32)
+        self.shared_grams = spelling.shape[1]
+
+    def without(self, city: str) -> Prior:
+        importance = np.where(self.city == city, 0, self.importance)
+        importance /= importance[importance > 0].mean()
+        width = self.dense.shape[1]
+
+        def gathered(values: np.ndarray) -> np.ndarray:
+            weighted = (importance * centred(values, self.contests)).astype(np.float32)
+            return np.concatenate([weighted @ self.dense, weighted @ self.sparse])
+
+        def normal_equations(slopes: np.ndarray) -> np.ndarray:
+            return gathered(self.dense @ slopes[:width] + self.sparse @ slopes[width:]) + _PENALTY * slopes
+
+        size = width + self.sparse.shape[1]
+        system = LinearOperator((size, size), normal_equations, dtype=np.float32)
+        slopes = cg(system, gathered(self.appeal), rtol=1e-3, maxiter=200)[0]
+        numbers, meaning, spelling = np.split(slopes[: width + self.shared_grams], [width - WIDTH, width])
+        return Prior(city, _NUMBER_SCALE * numbers, _MEANING_SCALE * meaning, spelling, {})
+
+
+def _some_contests(history: History) -> History:
+    """The same contests in every cycle, few enough for the likelihood to be quick."""
+    sizes: Counter[str] = Counter()
+    for past in history:
+        sizes.update(lineage(past.contests[key]) for key in past.projects["contest"])
+    names = np.random.default_rng(0).permutation(sorted(sizes))
+    counts = np.array([sizes[name] for name in names])
+    chosen = set(names[np.cumsum(counts) - counts < _TUNING_PROJECTS])
+    kept = [(past, [key for key, contest in past.contests.items() if lineage(contest) in chosen]) for past in history]
+    return [past.only(*keys) for past, keys in kept if keys]
+
+
+def _likeliest_weights(sample: Sample) -> np.ndarray:
+    """The kernel's WEIGHTS that maximise the marginal likelihood."""
+    known, residual = sample.features, sample.residual
+    parts, apart = dict(kernel.pair_parts(known, known)), kernel.cycles_apart(known, known)
+
+    def loss(logs: np.ndarray) -> tuple[float, np.ndarray]:
+        weights = dict(zip(kernel.WEIGHTS, np.exp(logs).tolist(), strict=True))
+        fading = kernel.fading(known, known, weights)
+        likeness = kernel.weighted_sum(parts.items(), known, known, weights)
+        covariance = likeness.copy()
+        kernel.add_noise(covariance, sample.contests, weights)
+        factor = linalg.cho_factor(covariance, check_finite=False)
+        inverse = linalg.cho_solve(factor, np.eye(len(known), dtype=np.float32), check_finite=False)
+        pull = inverse @ residual
+        slope = inverse - np.outer(pull, pull)
+        faded = slope * fading
+        gradient = [
+            *(np.vdot(faded, parts[name]) for name in kernel.PAIR_PARTS),
+            *(known.numbers * (faded @ known.numbers)).sum(axis=0),
+            np.trace(slope),
+            -np.vdot(slope, likeness * apart),
+        ]
+        strayed = logs - _FIRST_GUESS
+        value = residual @ pull / 2 + np.log(np.diag(factor[0])).sum(dtype=float)
+        return (
+            value + _PULL_TO_FIRST_GUESS * strayed @ strayed / 2,
+            np.array(gradient) * np.exp(logs) / 2 + _PULL_TO_FIRST_GUESS * strayed,
+        )
+
+    return np.exp(optimize.minimize(loss, _FIRST_GUESS, jac=True, method="L-BFGS-B", options={"maxiter": 25}).x)

@@ -1,0 +1,1 @@
+"""The forecasters that ask an LLM."""

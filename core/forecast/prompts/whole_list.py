@@ -1,0 +1,231 @@
+"""An LLM reads a contest's whole list at once. The order is the model's; the scale of votes is the history's."""
+
+import json
+import math
+import zlib
+from collections.abc import Sequence
+from itertools import islice
+from string import ascii_uppercase
+
+import numpy as np
+import pandas as pd
+from scipy.special import ndtri
+
+from ...campaign import Campaign, Contest
+from ...errors import UserError
+from ...i18n import N_, _
+from ...llm.chat import Request
+from ...text.boilerplate import own_words
+from ..base import predictions
+from .base import DATA_ONLY, Prompted, json_lines, object_schema, text_up_to, whole_number, with_ranks
+from .list_answers import ListAnswer, joined_scores, read_answer
+
+_MOST_IN_PART = 250
+_FEWEST_IN_PART = 6
+_OVERLAP = 0.3
+_TOKENS_PER_ANSWER = 16
+_DESCRIPTION_CHARACTERS = 280
+_PAST_SHARE_OF_ROOM = 0.4
+_PAST_CYCLES = 2
+_REASKS = 2
+_ANCHORS = 5
+_MOST_VOTES = 9_999_999
+# An order that is partly wrong should spread the votes less than the true order does.
+_CAUTION = 0.75
+
+_TASK = N_(
+    "You forecast a participatory budget, in which residents vote on projects. Estimate the votes of every new "
+    "project; what counts is their order. Think about who would turn out for each: how many people know and use "
+    "the place, whether a school, club or campaign will rally its members, how clear and appealing the title is on "
+    "a long ballot, and whether similar rivals split its voters. Use the past results for the tastes of the city "
+    "and of each district, and for projects that return. Give different projects different numbers."
+)
+_PAST = N_("Results in {year}, most votes first [title, category, district, cost, votes]:")
+_NEW = N_("The vote: {facts}\nIts projects, in random order [id, title, category, district, cost, description]:")
+_AS_JSON = N_("Answer with one JSON object that gives each id its votes.")
+_AS_CSV = N_("Answer with CSV under the header id,votes: one line for each of the {count} ids, each exactly once.")
+_PLACE = N_(
+    "Where would this project have come in that list? [title, description, category, district, cost]\n{project}\n"
+    "Answer in JSON: brief `reasoning`, then `rank`, from 1 for the most votes to {count}."
+)
+
+
+class WholeList(Prompted):
+    name = "whole-list"
+    summary = N_("An LLM reads the past results and the whole new list at once.")
+    needs_history = False
+
+    def predict(self, campaign: Campaign) -> pd.DataFrame:
+        if self.options.draft:
+            return self.refitting(lambda: self._place(campaign))
+        return self.refitting(lambda: self._ask(campaign))
+
+    def requests(self, campaign: Campaign) -> list[Request]:
+        listed = self._listed(campaign)
+        return [
+            request
+            for shuffle in range(self.options.shuffles)
+            for key, rows in listed.sample(frac=1, random_state=shuffle).groupby("contest")
+            if len(rows) > 1
+            for request in self._parts(campaign, campaign.contests[str(key)], rows, shuffle)
+        ]
+
+    def prompt(self, campaign: Campaign) -> str:
+        """Everything in one text, to be pasted into a chat assistant."""
+        parts = [self._task(campaign)]
+        for key, rows in self._listed(campaign).groupby("contest"):
+            contest = campaign.contests[str(key)]
+            past = ["\n".join([heading, *lines]) for heading, lines in self._past(campaign, contest, _PAST_CYCLES)]
+            parts += [*past, "\n".join([self._heading(campaign, contest), *rows["line"]])]
+        return "\n\n".join([*parts, self.say(campaign, _AS_CSV, count=len(campaign.projects))]) + "\n"
+
+    def from_answer(self, campaign: Campaign, text: str) -> pd.DataFrame:
+        """`predict`, from what an assistant answered to `prompt`."""
+        ids = neutral_ids(campaign)
+        answer = read_answer(text, set(ids))
+        if len(answer.scores) < min(2, len(ids)):
+            message = _("The answer has no forecast for this prompt's ids ({first} to {last}). Paste the whole reply.")
+            raise UserError(message.format(first=ids[0], last=ids[-1]))
+        return self._predictions(campaign, [answer], "")
+
+    def follow_up(self, campaign: Campaign, predicted: pd.DataFrame) -> str:
+        """What to ask the assistant about the ids that it left out or repeated, or ""."""
+        missing = np.array(neutral_ids(campaign))[predicted["votes"].isna()]
+        ask = N_("These ids are missing or were given twice. Give each one line of id,votes on the same scale: {ids}")
+        return self.say(campaign, ask, ids=", ".join(missing)) if len(missing) else ""
+
+    def _ask(self, campaign: Campaign) -> pd.DataFrame:
+        listed, requests = self._listed(campaign), self.requests(campaign)
+        answers: list[ListAnswer] = []
+        failure = ""
+        for attempt in range(1, _REASKS + 2):
+            for request, reply in zip(requests, self.llm.ask(requests, self.options.progress, _check), strict=True):
+                failure = reply.error or failure
+                answers.append(read_answer("" if reply.error else reply.text, _asked(request)))
+            done = listed["id"].isin({key for answer in answers for key in answer.scores})
+            # A few projects that have a score go along, to tie the new answers to the same scale.
+            again = pd.concat([listed[~done], listed[done].groupby("contest").head(_ANCHORS)])
+            requests = [
+                request
+                for key, rows in again[again["contest"].isin(listed.loc[~done, "contest"])].groupby("contest")
+                if len(rows) > 1
+                for request in self._parts(campaign, campaign.contests[str(key)], rows, -attempt)
+            ]
+            if not requests:
+                break
+        return self._predictions(campaign, answers, failure)
+
+    def _predictions(self, campaign: Campaign, answers: Sequence[ListAnswer], failure: str) -> pd.DataFrame:
+        if invented := sorted({key for answer in answers for key in answer.invented}):
+            self.note(_("Ids that are not on the list were ignored: {ids}.", ids=", ".join(invented[:20])))
+        scores = pd.Series(neutral_ids(campaign)).map(joined_scores(answers)).astype(float)
+        by_contest = scores.groupby(campaign.projects["contest"])
+        share = (by_contest.rank() - 0.5) / by_contest.transform("count")
+        share = share.mask(by_contest.transform("size") == 1, 0.5)
+        votes = self.scale.votes(campaign, _CAUTION * ndtri(share.fillna(0.5).to_numpy()))
+        missing = failure or _("The model left this project out, or gave it twice.")
+        return predictions(np.where(share.isna(), np.nan, votes), "", np.where(share.isna(), missing, ""))
+
+    def _parts(self, campaign: Campaign, contest: Contest, rows: pd.DataFrame, sample: int) -> list[Request]:
+        """The list in as few overlapping parts as the context allows."""
+        task, heading, ask = self._task(campaign), self._heading(campaign, contest), self.say(campaign, _AS_JSON)
+        room, count = self.room(task, heading, ask, answer_tokens=100), self.llm.model.count_tokens
+        sizes = rows["line"].map(count) + _TOKENS_PER_ANSWER + 1
+        if sizes.nlargest(_MOST_IN_PART).sum() > room * (1 - _PAST_SHARE_OF_ROOM):
+            if (rows["line"] != rows["short_line"]).any():
+                self.note(_("To fit the model's context, the prompt leaves out the descriptions."))
+            rows = rows.assign(line=rows["short_line"])
+            sizes = rows["line"].map(count) + _TOKENS_PER_ANSWER + 1
+        most = min(int((np.sort(sizes)[::-1].cumsum() <= room * (1 - _PAST_SHARE_OF_ROOM)).sum()), _MOST_IN_PART)
+        if most < min(_FEWEST_IN_PART, len(rows)):
+            raise self.no_room()
+        stable = "\n".join([task, *self._fitted_past(campaign, contest, room - int(sizes.nlargest(most).sum()))])
+        steps = math.ceil((len(rows) - most) / (most * (1 - _OVERLAP)))
+        if steps:
+            self.note(_("A long list was split into overlapping parts, which were joined on one scale."))
+        parts = [rows.iloc[start : start + most] for start in np.linspace(0, len(rows) - most, steps + 1).astype(int)]
+        return [
+            Request(
+                stable,
+                "\n".join([heading, *part["line"], ask]),
+                object_schema(**dict.fromkeys(part["id"], whole_number(0, _MOST_VOTES))),
+                max_tokens=_TOKENS_PER_ANSWER * len(part) + 100,
+                sample=sample % 2**16,
+            )
+            for part in parts
+        ]
+
+    def _place(self, campaign: Campaign) -> pd.DataFrame:
+        """One draft: the model names its place in the last result, and the votes are those of that place."""
+        (contest,) = campaign.contests.values()
+        votes = np.sort(self.last_result(campaign, contest).projects["votes"])[::-1]
+        (line,) = json_lines(campaign.projects, ["title", "description", "category", "district", "cost"])
+        task, ask = self.say(campaign, DATA_ONLY), self.say(campaign, _PLACE, project=line, count=len(votes) + 1)
+        ((heading, lines),) = self._past(campaign, contest, 1)
+        numbered = [f"{place}. {line}" for place, line in enumerate(lines, 1)]
+        stable = "\n".join([task, heading, *self.within(numbered, self.room(task, heading, ask, answer_tokens=450))])
+        schema = object_schema(reasoning=text_up_to(600), rank=whole_number(1, len(votes) + 1))
+
+        def check(request: Request, text: str) -> None:
+            if not isinstance(fields := json.loads(text), dict) or fields.get("rank") not in range(1, len(votes) + 2):
+                raise UserError(_("The model named no possible place in the list."))
+
+        (reply,) = self.llm.ask([Request(stable, ask, schema, max_tokens=450)], self.options.progress, check)
+        if reply.error:
+            return predictions([np.nan], "", reply.error)
+        fields = json.loads(reply.text)
+        between = np.interp(fields["rank"] - 1.5, np.arange(len(votes)), votes)
+        return predictions([between], str(fields.get("reasoning", "")))
+
+    def _task(self, campaign: Campaign) -> str:
+        return f"{self.say(campaign, _TASK)}\n{self.say(campaign, DATA_ONLY)}"
+
+    def _heading(self, campaign: Campaign, contest: Contest) -> str:
+        return self.say(campaign, _NEW, facts=self.contest_facts(campaign, contest))
+
+    def _past(self, campaign: Campaign, contest: Contest, cycles: int) -> list[tuple[str, list[str]]]:
+        results = self.scale.forerunners(campaign, contest)
+        # A new contest is shown the leaders and some of the rest of the last cycle.
+        shown = list(islice(results, cycles)) or self.history[-1:]
+        sections = []
+        for past in reversed(shown):
+            rows = with_ranks(past.projects).sort_values("rank", kind="stable")
+            lines = json_lines(rows, ["title", "category", "district", "cost", "votes"])
+            step = math.ceil(len(lines) / _MOST_IN_PART) if len(past.contests) > 1 else 1
+            sections.append((self.say(campaign, _PAST, year=past.cycle or "?"), lines[::step]))
+        return sections
+
+    def _fitted_past(self, campaign: Campaign, contest: Contest, room: int) -> list[str]:
+        count = self.llm.model.count_tokens
+        sections = self._past(campaign, contest, _PAST_CYCLES)
+        whole = [line for heading, lines in sections for line in (heading, *lines)]
+        if sum(count(line) + 1 for line in whole) <= room or not sections:
+            return whole
+        heading, lines = sections[-1]
+        return [heading, *self.within(lines, room - count(heading) - 1)]
+
+    def _listed(self, campaign: Campaign) -> pd.DataFrame:
+        texts = [
+            " ".join(text.split())[:_DESCRIPTION_CHARACTERS]
+            for text in own_words(campaign.projects["description"].tolist())
+        ]
+        rows = campaign.projects.assign(id=neutral_ids(campaign), text=texts)
+        columns = ["id", "title", "category", "district", "cost"]
+        short = json_lines(rows, columns)
+        return rows.assign(short_line=short, line=json_lines(rows, [*columns, "text"]) if any(texts) else short)
+
+
+def neutral_ids(campaign: Campaign) -> list[str]:
+    """Ids in the campaign's blind order. Their letters follow from the list, so an answer to another is noticed."""
+    mark = zlib.crc32("\n".join(campaign.projects["title"].tolist()).encode())
+    letters = ascii_uppercase[mark % 26] + ascii_uppercase[mark // 26 % 26]
+    return [f"{letters}{number:03}" for number in range(1, len(campaign.projects) + 1)]
+
+
+def _asked(request: Request) -> set[str]:
+    return set((request.schema or {})["properties"])
+
+
+def _check(request: Request, text: str) -> None:
+    if not read_answer(text, _asked(request)).scores:
+        raise UserError(_("The model's answer has no votes for the listed projects."))

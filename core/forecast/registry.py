@@ -1,0 +1,23 @@
+"""Every forecaster. One that is listed here appears on every page and command."""
+
+from ..errors import UserError
+from ..i18n import _
+from .base import Forecaster, Options
+from .cost import Cost
+from .knn import Knn
+from .learned.model import Learned
+from .prompts.ic import InContext
+from .prompts.nc import NoContext
+from .prompts.rag import Rag, RagStepBack
+from .prompts.whole_list import WholeList
+from .pvm import Pvm
+
+_ALL: list[type[Forecaster]] = [Learned, Cost, Pvm, Knn, NoContext, Rag, RagStepBack, InContext, WholeList]
+FORECASTERS = {forecaster.name: forecaster for forecaster in _ALL}
+WITHOUT_LLM = [name for name, forecaster in FORECASTERS.items() if not forecaster.uses_llm]
+
+
+def create(name: str, options: Options | None = None) -> Forecaster:
+    if name not in FORECASTERS:
+        raise UserError(_("There is no model “{name}”. Choose from: {names}.", name=name, names=", ".join(FORECASTERS)))
+    return FORECASTERS[name](options)

@@ -1,0 +1,118 @@
+"""From a forecaster's votes to a forecast. This is the one place that hands a campaign to a forecaster."""
+
+import time
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+import pandas as pd
+
+from ..campaign import Campaign, History
+from ..errors import UserError
+from ..i18n import _
+from ..rules import GREEDY_RULES, stand_in
+from .base import Forecaster
+from .uncertainty import Errors, funded
+
+COLUMNS = ["contest", "project_id", "title", "predicted_votes", "low", "high", "rank", "funded_probability"]
+DETAILS = ["category", "district", "cost", "reasoning", "error"]
+_SAME_LIST = 0.5
+
+
+@dataclass(frozen=True, eq=False)
+class Forecast:
+    model: str
+    campaign: Campaign  # Without results.
+    predictions: pd.DataFrame  # In the campaign's order.
+    errors: Errors
+    source: str = ""  # The LLM that answered, or who made a recorded or pasted forecast.
+    notes: list[str] = field(default_factory=list)
+    seconds: float | None = None
+    tokens: int | None = None
+
+    @property
+    def votes(self) -> np.ndarray:
+        return self.predictions["votes"].to_numpy()
+
+    @property
+    def label(self) -> str:
+        return f"{self.model} ({self.source})" if self.source else self.model
+
+    def table(self, district_budgets: Mapping[str, float] = {}) -> pd.DataFrame:
+        """COLUMNS and DETAILS, by contest and rank. The index is the row in `campaign`."""
+        low, high = self.errors.interval(self.votes)
+        rows = self.campaign.projects.assign(
+            predicted_votes=self.votes,
+            low=low,
+            high=high,
+            funded_probability=funded(self.campaign, self.votes, self.errors, district_budgets),
+            reasoning=self.predictions["reasoning"],
+            error=self.predictions["error"],
+        ).sort_values(["contest", "predicted_votes", "cost"], ascending=[True, False, True], kind="stable")
+        rank = (rows.groupby("contest").cumcount() + 1).astype("Int64").mask(rows["predicted_votes"].isna())
+        return rows.assign(rank=rank)[COLUMNS + DETAILS]
+
+    def at_turnout(self, voters: float, history: History) -> "Forecast":
+        """The forecast if this many people vote, where the last cycle says how many did then."""
+        earlier = max((contest.voters or 0 for contest in history[-1].contests.values()), default=0) if history else 0
+        if not earlier:
+            raise UserError(_("An expected turnout needs the last cycle's number of voters, which its data lacks."))
+        scaled = self.predictions.assign(votes=self.votes * voters / earlier)
+        return replace(self, predictions=scaled, errors=self.errors.knowing_turnout())
+
+
+def forecast(forecaster: Forecaster, history: History, campaign: Campaign) -> Forecast:
+    """Fit on the cycles before the campaign, and forecast it without its results."""
+    started, llm = time.perf_counter(), forecaster.options.llm if forecaster.uses_llm else None
+    spent = llm.usage.input_tokens + llm.usage.output_tokens if llm else 0
+    earlier, notes = before(campaign, history)
+    result = forecast_fitted(forecaster.fit(earlier), campaign)
+    return replace(
+        result,
+        notes=notes + result.notes,
+        seconds=time.perf_counter() - started,
+        tokens=llm.usage.input_tokens + llm.usage.output_tokens - spent if llm else 0,
+    )
+
+
+def forecast_fitted(forecaster: Forecaster, campaign: Campaign) -> Forecast:
+    blind = campaign.blind()
+    predicted = forecaster.predict(blind)
+    notes = list(forecaster.notes)
+    if len(failed := predicted.loc[predicted["votes"].isna(), "error"]):
+        message = _("Projects with no forecast from {model}: {count}. The first cause: {cause}")
+        notes.append(message.format(model=forecaster.name, count=len(failed), cause=failed.iloc[0]))
+    return Forecast(forecaster.name, blind, predicted, forecaster.errors, forecaster.source, notes)
+
+
+def before(campaign: Campaign, history: History) -> tuple[list[Campaign], list[str]]:
+    """The history without the campaign's own results or later ones, and a note on what was left out."""
+    own = set(_identities(campaign))
+    earlier, notes = [], []
+    for past in history:
+        repeated = pd.Series([identity in own for identity in _identities(past)])
+        share = repeated.groupby(past.projects["contest"]).transform("mean")
+        named = bool(past.city and campaign.city)  # A year from a file's name is too weak a reason to lose a history.
+        later = 0 < campaign.cycle < past.cycle or (named and 0 < campaign.cycle == past.cycle)
+        # One small contest may return unchanged. It is the same vote only if much of the campaign does.
+        same = (share > _SAME_LIST) & (repeated.sum() > _SAME_LIST * min(len(own), len(repeated)))
+        kept = past.projects[~same.to_numpy() & (not later)]
+        if len(kept) < len(past.projects):
+            message = _("Past projects left out, because they are not from an earlier vote: {count}.")
+            notes.append(message.format(count=len(past.projects) - len(kept)))
+        if len(kept):
+            earlier.append(past if len(kept) == len(past.projects) else past.with_projects(kept))
+    return earlier, notes
+
+
+def rule_notes(campaign: Campaign) -> list[str]:
+    """Which rules stood in for those that cannot be simulated from vote totals."""
+    rules = sorted({contest.rule for contest in campaign.contests.values() if contest.budget is not None})
+    message = _("The rule “{rule}” cannot be simulated from forecast votes, so {other} stood in for it.")
+    return [message.format(rule=rule, other=stand_in(rule)) for rule in rules if rule not in GREEDY_RULES]
+
+
+def _identities(campaign: Campaign) -> list[tuple[str, str]]:
+    return list(
+        zip(campaign.projects["project_id"].tolist(), campaign.projects["title"].str[:20].tolist(), strict=True)
+    )
