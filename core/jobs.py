@@ -3,6 +3,7 @@
 import contextvars
 import logging
 import threading
+import time
 import traceback
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -52,12 +53,17 @@ class Job(Generic[T]):
         self.progress = Progress()
         self.result: T | None = None
         self.error = ""
+        self._started = time.monotonic()
         self._thread = threading.Thread(target=contextvars.copy_context().run, args=(self._run, work), daemon=True)
         self._thread.start()
 
     @property
     def running(self) -> bool:
         return self._thread.is_alive()
+
+    @property
+    def age(self) -> float:
+        return time.monotonic() - self._started
 
     def wait(self, seconds: float | None = None) -> bool:
         """Whether the job ended within that time."""

@@ -31,7 +31,6 @@ class Settings(BaseSettings):
     organizer_password: SecretStr = SecretStr("")
     organizer_emails: str = ""
     hosted: bool = False
-    proxies: int = Field(1, ge=0)
 
     def folder(self, name: str) -> Path:
         """A folder under BALLOTCAST_HOME that only its owner can open."""

@@ -8,6 +8,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from core.i18n import language
+from core.text import encoder as text_encoder
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, max_examples=60, suppress_health_check=list(HealthCheck)
@@ -52,3 +53,20 @@ def free_port():
             return probe.getsockname()[1]
 
     return find
+
+
+@pytest.fixture(scope="session")
+def built_encoder(request):
+    """The real encoder, kept between runs since it takes a while to build."""
+    folder = request.config.cache.mkdir("encoder")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("BALLOTCAST_HOME", str(folder))
+        if not text_encoder.available():
+            pytest.skip("needs the text encoder, which could not be downloaded")
+    return folder
+
+
+@pytest.fixture
+def encoder(home, built_encoder):
+    home.mkdir(exist_ok=True)
+    (home / "models").symlink_to(built_encoder / "models")

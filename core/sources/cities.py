@@ -51,9 +51,12 @@ def city_names(*, own: bool = True) -> list[str]:
     return [*(spellings[key] for key in sorted(spellings)), DEMO_CITY]
 
 
-def load_city(name: str, progress: Progress | None = None, *, own: bool = True) -> City:
-    """A city by its name in any spelling, downloaded if need be. A saved cycle replaces the public one."""
-    known = {fold(city): city for city in city_names(own=own)}
+def load_city(name: str, progress: Progress | None = None, *, own: bool | frozenset[int] = True) -> City:
+    """A city by its name in any spelling, downloaded if need be.
+
+    A saved cycle replaces the public one. `own` says whether saved cycles count, or which of them.
+    """
+    known = {fold(city): city for city in city_names(own=bool(own))}
     if fold(name) not in known:
         raise UserError(
             _("There is no city “{name}”. Choose from: {names}.", name=name, names=", ".join(known.values()))
@@ -62,7 +65,7 @@ def load_city(name: str, progress: Progress | None = None, *, own: bool = True) 
     public, missing = public_campaigns(name, progress or Progress()) if name in catalogue() else ([], {})
     cycles = {campaign.cycle: campaign for campaign in (demo_campaigns() if name == DEMO_CITY else public)}
     for saved in stored_campaigns() if own else []:
-        if fold(saved.city) == fold(name):
+        if fold(saved.city) == fold(name) and (isinstance(own, bool) or saved.cycle in own):
             like = public[-1] if public else saved
             details = {"currency": saved.currency or like.currency, "language": saved.language or like.language}
             cycles[saved.cycle] = replace(saved, city=name, **details)  # type: ignore[arg-type]

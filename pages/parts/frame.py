@@ -1,0 +1,58 @@
+"""What surrounds every page: the language, and errors as messages."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import wraps
+from typing import Any
+
+import streamlit as st
+
+from core.i18n import _, language, languages
+from core.jobs import explain
+from pages.parts import access
+from pages.parts.text import escape
+
+_STYLE = """<style>
+[data-testid="stMainBlockContainer"] { max-width: 76rem; padding-top: 3.75rem; }
+[data-testid="stCaptionContainer"] { opacity: 1; color: color-mix(in srgb, currentColor 78%, transparent); }
+</style>"""
+
+
+def begin() -> None:
+    """Each run has a thread of its own, which must be told the visitor's language."""
+    if st.session_state.get("language") not in languages():
+        preferred = (st.context.locale or "en").partition("-")[0].lower()
+        st.session_state["language"] = preferred if preferred in languages() else "en"
+    language.set(st.session_state["language"])
+
+
+def surround(title: str) -> None:
+    st.set_page_config(page_title=f"{title} · Ballotcast", page_icon="🗳️", layout="wide")
+    st.html(_STYLE)
+    with st.sidebar:
+        st.selectbox(_("Language"), list(languages()), format_func=languages().__getitem__, key="language")
+        if language.get() != "en":
+            st.caption(_("This interface is model-translated from English."))
+        access.sign_out_button()
+        # Screen readers choose their voice by this. The code is one of ours, never a visitor's text.
+        st.html(f"<script>document.documentElement.lang = '{language.get()}'</script>", unsafe_allow_javascript=True)
+
+
+@contextmanager
+def errors_as_messages() -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:
+        st.error(escape(explain(error)), icon=":material/error:")
+
+
+def fragment(body: Callable[..., None], *, run_every: float | None = None) -> Callable[..., None]:
+    """`st.fragment`, whose reruns skip streamlit_app.py and so need the language and error handling again."""
+
+    @wraps(body)
+    def framed(*args: Any, **kwargs: Any) -> None:
+        begin()
+        with errors_as_messages():
+            body(*args, **kwargs)
+
+    return st.fragment(framed, run_every=run_every)

@@ -1,0 +1,43 @@
+"""Navigation and access. Every page runs through here, so no link can skip the check."""
+
+import sys
+from pathlib import Path
+
+import streamlit as st
+
+# Streamlit puts this folder on the path only while a script runs, and background jobs import later.
+if (root := str(Path(__file__).parent)) not in sys.path[1:]:
+    sys.path.append(root)
+
+from core.i18n import N_, _
+from pages.parts import access, frame
+
+PAGES = {
+    N_("Residents"): [
+        ("proposer/draft", N_("Draft a proposal"), "edit_note"),
+        ("proposer/past_projects", N_("Past projects"), "search"),
+        ("lab/how_it_works", N_("How it works"), "help"),
+    ],
+    N_("Workshops"): [("lab/simulation", N_("Simulation"), "groups")],
+    N_("Organizers"): [
+        ("organizer/shortlist", N_("Shortlist"), "checklist"),
+        ("organizer/compare_models", N_("Compare models"), "leaderboard"),
+        ("organizer/campaigns", N_("Campaigns"), "folder_open"),
+        ("organizer/settings", N_("Settings"), "settings"),
+    ],
+}
+
+frame.begin()
+with frame.errors_as_messages():
+    sections = {
+        _(section): [
+            st.Page(f"pages/{file}.py", title=_(title), icon=f":material/{icon}:") for file, title, icon in pages
+        ]
+        for section, pages in PAGES.items()
+    }
+    page = st.navigation(sections)
+    frame.surround(page.title)
+    if page in sections[_("Organizers")] and not access.is_organizer():
+        access.sign_in()
+    else:
+        page.run()
