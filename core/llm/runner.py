@@ -11,7 +11,7 @@ from functools import cache
 
 from .. import disk
 from ..errors import UserError
-from ..i18n import _
+from ..i18n import _, number
 from ..jobs import Progress
 from ..settings import settings
 from .allowance import Allowance
@@ -38,6 +38,17 @@ class Estimate:
     input_tokens: int
     output_tokens: int  # At most.
     price: float | None
+
+    def describe(self) -> str:
+        sentence = _(
+            "Calls: {calls}. Tokens: about {read} in, at most {written} out.",
+            calls=number(self.calls),
+            read=number(self.input_tokens),
+            written=number(self.output_tokens),
+        )
+        if self.price is None:
+            return f"{sentence} " + _("For a price, set BALLOTCAST_LLM_INPUT_PRICE and BALLOTCAST_LLM_OUTPUT_PRICE.")
+        return f"{sentence} " + _("Price: at most {price}.", price=number(self.price, 2))
 
 
 class Llm:

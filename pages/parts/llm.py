@@ -6,7 +6,7 @@ from core.errors import UserError
 from core.i18n import _, number
 from core.llm.allowance import Allowance
 from core.llm.models import DEFAULT_MODEL, LOCAL_MODELS, LlmChoice, is_downloaded, list_models, open_model
-from core.llm.runner import Estimate, Llm
+from core.llm.runner import Llm
 from core.site import choose_llm, current_llm, key_for
 from pages.parts.access import is_organizer, visitor
 from pages.parts.text import escape
@@ -41,18 +41,6 @@ def destination(llm: Llm) -> str:
     if is_organizer():
         return _("The text is sent to {host}, which runs {model}.", **values)
     return _("The text is sent to an outside service, chosen by the organizers, which runs {model}.", **values)
-
-
-def describe(estimate: Estimate) -> str:
-    sentence = _(
-        "Calls: {calls}. Tokens: about {read} in, at most {written} out.",
-        calls=number(estimate.calls),
-        read=number(estimate.input_tokens),
-        written=number(estimate.output_tokens),
-    )
-    if estimate.price is None:
-        return f"{sentence} " + _("For a price, set BALLOTCAST_LLM_INPUT_PRICE and BALLOTCAST_LLM_OUTPUT_PRICE.")
-    return f"{sentence} " + _("Price: at most {price}.", price=number(estimate.price, 2))
 
 
 def set_up(key: str) -> None:
