@@ -102,6 +102,10 @@ def as_table(campaigns: Sequence[Campaign]) -> pd.DataFrame:
     return pd.concat(tables, ignore_index=True)[COLUMNS].astype({"budget": float})
 
 
+def filled_columns(projects: pd.DataFrame, names: Sequence[str]) -> list[str]:
+    return [name for name in names if (projects[name].notna() & (projects[name] != "")).any()]
+
+
 def _files(paths: Sequence[Path], notes: list[str]) -> Iterator[Path]:
     for path in paths:
         if not path.is_dir():

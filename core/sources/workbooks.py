@@ -5,7 +5,7 @@ import pandas as pd
 from ..campaign import Campaign
 from ..i18n import _
 from ..spreadsheets import to_xlsx
-from .files import COLUMNS, as_table
+from .files import COLUMNS, as_table, filled_columns
 
 
 def template() -> bytes:
@@ -29,5 +29,4 @@ def template() -> bytes:
 def export(campaign: Campaign) -> bytes:
     rows = campaign.projects
     further = ["selected", "beneficiaries", "latitude", "longitude", "title_en", "description_en"]
-    known = [name for name in further if (rows[name].notna() & (rows[name] != "")).any()]
-    return to_xlsx({"projects": as_table([campaign]).join(rows[known])})
+    return to_xlsx({"projects": as_table([campaign]).join(rows[filled_columns(rows, further)])})
