@@ -1,13 +1,16 @@
 """Options and output that the commands share. Results go to standard output, all else to standard error."""
 
-from collections.abc import Iterable
+import time
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
+import chardet
 import click
 
 from ..errors import UserError
 from ..jobs import Progress
 
+_MOST_ANSWER_BYTES = 5_000_000
 EXISTING = click.Path(exists=True, path_type=Path)
 NEW_FILE = click.Path(dir_okay=False, path_type=Path)
 
@@ -28,8 +31,24 @@ column_option = click.option(
 )
 
 
+def _text_of(ctx: click.Context, option: click.Parameter, file: Path | None) -> str:
+    if file is None:
+        return ""
+    with file.open("rb") as stream:
+        content = stream.read(_MOST_ANSWER_BYTES)
+    # A space, so that an empty file still counts as given and gets its message.
+    return content.decode(chardet.detect(content)["encoding"] or "utf-8", errors="replace") or " "
+
+
+def answer_options(command: Callable[..., None]) -> Callable[..., None]:
+    file = click.Path(exists=True, dir_okay=False, path_type=Path)
+    answer = click.option("--answer", type=file, callback=_text_of, help="A chat assistant's reply to the prompt.")
+    source = click.option("--source", default="chat assistant", help="Which assistant gave --answer.")
+    return answer(source(command))
+
+
 def tell(notes: Iterable[str]) -> None:
-    for note in notes:
+    for note in filter(None, notes):
         click.echo(note, err=True)
 
 
@@ -44,13 +63,13 @@ def emit(content: bytes, out: Path | None = None) -> None:
 
 
 def terminal_progress() -> Progress:
-    """Progress as a line for each tenth of a step, which also reads well in a log."""
-    shown: set[tuple[str, int]] = set()
+    """Progress as a line every few seconds, which also reads well in a log."""
+    due = time.monotonic() + 1
 
     def show(progress: Progress) -> None:
-        tenth = (progress.label, int(progress.share * 10))
-        if progress.total > 1 and tenth not in shown:
-            shown.add(tenth)
+        nonlocal due
+        if progress.total > 1 and time.monotonic() > due:
+            due = time.monotonic() + 3
             tell([f"{progress.label}: {progress.done}/{progress.total}"])
 
     return Progress(show)

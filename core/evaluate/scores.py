@@ -8,6 +8,7 @@ import pandas as pd
 
 from ..campaign import KEY, Campaign
 from ..errors import UserError
+from ..forecast.base import Forecaster
 from ..forecast.run import Forecast
 from ..forecast.uncertainty import funded
 from ..i18n import _, number
@@ -76,6 +77,19 @@ def score(forecasts: Sequence[Forecast], result: Campaign) -> Scores:
     )
 
 
+def tested_tau(fitted: Forecaster) -> float | None:
+    """The τ of a forecaster on the last cycle of its own history, from the cycles before it, where there are any."""
+    if len(fitted.history) < 2 or (votes := fitted.hindcast()) is None:
+        return None
+    contests = fitted.history[-1].projects.assign(ours=votes).groupby("contest")
+    scored = [
+        (metrics.tau(rows["ours"], rows["votes"]), len(rows)) for _key, rows in contests if len(rows) >= FEWEST_PROJECTS
+    ]
+    return (
+        float(np.average([tau for tau, _size in scored], weights=[size for _tau, size in scored])) if scored else None
+    )
+
+
 def winners(result: Campaign) -> np.ndarray:
     """1 for each funded project: the official winners, or the rule's where the data names none."""
     official = result.projects["selected"].to_numpy()
@@ -112,7 +126,7 @@ def _summary(forecast: Forecast, rows: pd.DataFrame, resampled: np.ndarray, resu
         **means.to_dict(),
         "tau_low": np.quantile(resampled, 0.025),
         "tau_high": np.quantile(resampled, 0.975),
-        "coverage": rows["votes"].between(rows["low"], rows["high"]).mean(),
+        "coverage": rows["votes"].between(rows["low"], rows["high"]).mean() if rows["low"].notna().all() else np.nan,
         "brier": metrics.brier(decided["funded_probability"], decided["funded"]) if len(decided) else np.nan,
         "projects": len(rows),
         "seconds": forecast.seconds,

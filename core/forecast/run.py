@@ -77,12 +77,15 @@ def forecast(forecaster: Forecaster, history: History, campaign: Campaign) -> Fo
 
 def forecast_fitted(forecaster: Forecaster, campaign: Campaign) -> Forecast:
     blind = campaign.blind()
-    predicted = forecaster.predict(blind)
+    return described(forecaster, blind, forecaster.predict(blind), forecaster.source)
+
+
+def described(forecaster: Forecaster, blind: Campaign, predicted: pd.DataFrame, source: str) -> Forecast:
     notes = list(forecaster.notes)
     if len(failed := predicted.loc[predicted["votes"].isna(), "error"]):
         message = _("Projects with no forecast from {model}: {count}. The first cause: {cause}")
         notes.append(message.format(model=forecaster.name, count=len(failed), cause=failed.iloc[0]))
-    return Forecast(forecaster.name, blind, predicted, forecaster.errors, forecaster.source, notes)
+    return Forecast(forecaster.name, blind, predicted, forecaster.errors, source, notes)
 
 
 def before(campaign: Campaign, history: History) -> tuple[list[Campaign], list[str]]:

@@ -27,6 +27,11 @@ class Errors:
     own: float = USUAL_SPREAD  # Of a project against the rest of its contest.
     level: float = _UNKNOWN_LEVEL_ERROR  # Of a contest as a whole: mostly turnout.
 
+    @classmethod
+    def none(cls) -> "Errors":
+        """For a forecast that comes with no intervals."""
+        return cls(np.nan, np.nan)
+
     def interval(self, votes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         factor = np.exp(_DEVIATIONS_FOR_80 * np.hypot(self.own, self.level))
         return votes / factor, votes * factor
@@ -77,4 +82,4 @@ def funded(
             chances[rows] = greedy(draws, costs[rows], contest.budget, stand_in(contest.rule), contest.threshold).mean(
                 0
             )
-    return np.where(np.isnan(votes + costs), np.nan, chances)
+    return np.where(np.isnan(votes + costs + (errors.own if errors else 0)), np.nan, chances)

@@ -51,6 +51,11 @@ def city_names(*, own: bool = True) -> list[str]:
     return [*(spellings[key] for key in sorted(spellings)), DEMO_CITY]
 
 
+def own_cycles(name: str) -> list[int]:
+    """The finished cycles that the organizer has saved for a city."""
+    return [saved.cycle for saved in stored_campaigns() if fold(saved.city) == fold(name) and saved.finished]
+
+
 def load_city(name: str, progress: Progress | None = None, *, own: bool | frozenset[int] = True) -> City:
     """A city by its name in any spelling, downloaded if need be.
 

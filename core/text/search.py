@@ -22,13 +22,13 @@ class Index:
         self._rarity = rarity(grams)
         self._by_gram = unit_rows(grams, self._rarity).T.tocsr()
 
-    def cosines(self, texts: Sequence[str], *, private: bool) -> tuple[np.ndarray, np.ndarray]:
+    def cosines(self, texts: Sequence[str], vectors: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """By meaning and by spelling, with a row for each text and a column for each project."""
         spelling = unit_rows(letter_grams(texts, (4,), 18), self._rarity) @ self._by_gram
-        return encode(texts, private=private) @ self.meaning.T, spelling.toarray()
+        return vectors @ self.meaning.T, spelling.toarray()
 
     def likeness(self, texts: Sequence[str], *, private: bool) -> np.ndarray:
-        return combined(*self.cosines(texts, private=private))
+        return combined(*self.cosines(texts, encode(texts, private=private)))
 
 
 def combined(meaning: np.ndarray, spelling: np.ndarray) -> np.ndarray:

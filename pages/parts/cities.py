@@ -48,12 +48,30 @@ def open_city(name: str) -> City:
     return wait_for(retried(_loading, *key), _("Opening {city}", city=name))
 
 
+def require_history(city: City) -> list[Campaign]:
+    if not city.history:
+        raise UserError(
+            _(
+                "{city} has no results yet. Organizers can forecast its first cycle on the Shortlist page.",
+                city=city.name,
+            )
+        )
+    return city.history
+
+
+def published(campaign: Campaign) -> Campaign | None:
+    """The contests of a campaign that this visit may see."""
+    if is_organizer() or not (lineages := site().contests):
+        return campaign
+    keys = [key for key, contest in campaign.contests.items() if lineage(contest) in lineages]
+    return campaign.only(*keys) if keys else None
+
+
 def pick_contest(campaign: Campaign, key: str, where: Any = st) -> str:
     """A contest's id. The city-wide one comes first."""
-    published = [] if is_organizer() else site().contests
-    contests = [one for one in campaign.contests.values() if not published or lineage(one) in published]
-    if not contests:
+    if not (shown := published(campaign)):
         raise UserError(_("The organizers have not published a contest for this cycle."))
+    contests = shown.contests.values()
     ids = [contest.id for contest in sorted(contests, key=lambda contest: fold(contest.name))]
     if len(ids) == 1:
         return ids[0]

@@ -1,0 +1,1 @@
+"""A resident's draft, forecast against the last cycle. Nothing here stores a draft."""

@@ -1,0 +1,43 @@
+"""The forecasts that Zambrano et al. (2025) recorded, for comparing without a key."""
+
+from ..campaign import Campaign
+from ..forecast.base import predictions
+from ..forecast.run import Forecast
+from ..forecast.uncertainty import Errors
+from ..i18n import _
+from ..sources import paper
+from ..sources.downloads import Missing, Unreachable
+
+_PROMPTS = {"nc": "simple_prompt", "rag": "rag_cot", "rag-sb": "rag_sb", "ic": "in_context"}
+_CAMPAIGNS = {
+    ("Toulouse", 2024): ("tls", {"pvm": "pva_pca10", "knn": "knn_pca2"}),
+    ("Wrocław", 2017): ("wrc", {"pvm": "pva_pca20", "knn": "knn_pca15"}),
+}
+
+
+def has_recordings(campaign: Campaign) -> bool:
+    source = paper.CAMPAIGNS.get((campaign.city, campaign.cycle))
+    return (
+        (campaign.city, campaign.cycle) in _CAMPAIGNS and source is not None and source.contest.id in campaign.contests
+    )
+
+
+def recordings(campaign: Campaign, *, english: bool = False) -> list[Forecast]:
+    """Those that can be had. With `english`, the runs on translated texts and prompts."""
+    if not has_recordings(campaign):
+        return []
+    prefix, baselines = _CAMPAIGNS[campaign.city, campaign.cycle]
+    blind = campaign.only(paper.CAMPAIGNS[campaign.city, campaign.cycle].contest.id).blind()
+    found = []
+    for model, stem in (_PROMPTS if english else baselines | _PROMPTS).items():
+        try:
+            rows = paper.table(f"output/predictions/{prefix}_{stem}_full{'_eng' if english else ''}_1.csv")
+        except Missing:
+            continue
+        except Unreachable:
+            break
+        rows = rows.set_index("project_id").reindex(blind.projects["project_id"])
+        reasoning = rows["out"].fillna("").to_numpy() if "out" in rows else ""
+        source = _("recording") if model in baselines else _("GPT-4 Turbo, recording")
+        found.append(Forecast(model, blind, predictions(rows["predicted_votes"], reasoning), Errors.none(), source))
+    return found

@@ -1,0 +1,32 @@
+"""`whole-list` with no key: a prompt to copy into any chat assistant, and its answer pasted back."""
+
+from ..campaign import Campaign, History
+from ..errors import UserError
+from ..i18n import _
+from .base import Options
+from .prompts.whole_list import WholeList
+from .run import Forecast, before, described
+
+_MOST_SOURCE_CHARACTERS = 60
+
+
+class Exchange:
+    """One campaign's prompt, and the reading of answers to it."""
+
+    def __init__(self, history: History, campaign: Campaign, *, english: bool = False) -> None:
+        self.history, self.notes = before(campaign, history)
+        self._blind = campaign.blind()
+        self._forecaster = WholeList(Options(english=english)).fit(self.history)
+
+    def prompt(self) -> str:
+        return self._forecaster.prompt(self._blind)
+
+    def read(self, answer: str, assistant: str) -> tuple[Forecast, str]:
+        """The forecast, and what to ask the assistant next if it left projects out."""
+        if not 0 < len(assistant.strip()) <= _MOST_SOURCE_CHARACTERS:
+            raise UserError(_("Name the assistant that answered, in a few words, so that its forecast is labelled."))
+        self._forecaster.notes = list(self.notes)
+        predicted = self._forecaster.from_answer(self._blind, answer)
+        # The source names a track record, so it is the same in every language.
+        forecast = described(self._forecaster, self._blind, predicted, f"{assistant.strip()}, pasted")
+        return forecast, self._forecaster.follow_up(self._blind, predicted)

@@ -1,0 +1,1 @@
+"""An organizer's forecast of a campaign that has not been voted on."""
