@@ -28,11 +28,14 @@ def new_names(campaign: Campaign, history: Sequence[Campaign]) -> list[NewName]:
     for kind in KINDS:
         own = _names(campaign, kind)
         earlier = set().union(*(_names(each, kind) for each in history))
-        if not earlier or len(own - earlier) > _MAX_NAMES:
+        # Pabulib lists several names in a cell, and a new combination of old ones is no new name.
+        known = set().union(*map(_listed, earlier))
+        unknown = sorted(name for name in own - earlier if not _listed(name) <= known)
+        if not earlier or len(unknown) > _MAX_NAMES:
             continue
         # A name that is still in use was not renamed.
         vanished = sorted(earlier - own)
-        for name in sorted(own - earlier):
+        for name in unknown:
             best = max(vanished, key=lambda other: _likeness(name, other), default=None)
             only_pair = kind == "contest" and len(own) == len(_names(history[-1], kind)) == 1
             if only_pair:
@@ -65,6 +68,10 @@ def _names(campaign: Campaign, kind: str) -> set[str]:
     if kind == "contest":
         return {contest.name for contest in campaign.contests.values()}
     return set(campaign.projects[kind].unique()) - {""}
+
+
+def _listed(name: str) -> set[str]:
+    return {part.strip() for part in name.strip(", ").split(",")}
 
 
 def _likeness(first: str, second: str) -> float:

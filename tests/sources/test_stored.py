@@ -91,6 +91,7 @@ def test_renamings_are_suggested():
         "Srodmiescie": "Śródmieście",
         "Budget 2025": "",
     }
+    assert new_names(campaign(category="Sport, Nature en ville"), [old]) == []
     assert new_names(new, []) == new_names(old, [old]) == []
 
 
