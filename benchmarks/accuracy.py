@@ -73,7 +73,7 @@ def main() -> None:
     show("The paper's campaigns: tie-proof τ", _measure(papers, "tau").drop("mean").iloc[:, :-1])
     show("The paper's campaigns: RMSE, % of voters", 100 * _measure(papers, "rmse").drop("mean")[WITHOUT_LLM], 2)
     taus = pd.concat([_measure(cities, "tau"), _measure(papers, "tau").drop("mean")])
-    shown = {"tau": taus[["learned", "cost", "other cities only"]].round(3).to_dict("index")}
+    shown = {"tau": taus[[*WITHOUT_LLM, "other cities only"]].round(3).to_dict("index")}
     coverage = {"coverage": float(np.round(uncertainty["coverage"]["mean"], 3))}
     ACCURACY_FILE.write_text(json.dumps(shown | coverage, ensure_ascii=False, indent=1) + "\n", encoding="utf-8")
 

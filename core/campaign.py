@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -85,6 +86,11 @@ class Campaign:
     def has_english(self) -> bool:
         return bool((self.projects["title_en"] != "").any())
 
+    @cached_property
+    def checksum(self) -> int:
+        """Of the projects, in any order."""
+        return int(pd.util.hash_pandas_object(self.projects, index=False).to_numpy().sum())
+
     def with_projects(self, projects: pd.DataFrame) -> "Campaign":
         return replace(self, projects=projects)
 
@@ -104,11 +110,19 @@ class Campaign:
     def in_english(self) -> "Campaign":
         """The campaign with the source's translations in place of the original text, where it has them."""
         rows = self.projects
-        text = {name: rows[f"{name}_en"].where(rows[f"{name}_en"] != "", rows[name]) for name in ("title", "description")}
+        text = {
+            name: rows[f"{name}_en"].where(rows[f"{name}_en"] != "", rows[name]) for name in ("title", "description")
+        }
         return replace(self, projects=rows.assign(**text), language="en")
 
 
 History = Sequence[Campaign]  # Oldest first.
+
+
+def joined(parts: Sequence[Campaign]) -> Campaign:
+    """The contests of several campaigns as one, under the first one's city and cycle."""
+    contests = {key: contest for part in parts for key, contest in part.contests.items()}
+    return replace(parts[0], projects=pd.concat([part.projects for part in parts]), contests=contests)
 
 
 def campaign_from_rows(city: str, cycle: int, rows: Iterable[Mapping[str, Any]], **details: Any) -> Campaign:

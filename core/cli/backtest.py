@@ -7,7 +7,7 @@ import click
 from ..evaluate.backtest import Backtest
 from ..evaluate.recordings import recordings
 from ..forecast.pasted import Exchange
-from ..forecast.registry import FORECASTERS, WITHOUT_LLM
+from ..forecast.registry import WITHOUT_LLM, usable
 from ..forecast.saved import saved_forecasts
 from ..sources.cities import load_city
 from .inputs import MODEL, english_option, options_for, shuffles_option, tell_estimate, tell_usage
@@ -61,7 +61,7 @@ def command(
     test = test.in_english() if english else test
     if prompt:
         return emit(Exchange(test.history, test.result).prompt().encode())
-    names = models or [name for name in WITHOUT_LLM if test.history or not FORECASTERS[name].needs_history]
+    names = models or [name for name in WITHOUT_LLM if name in usable(test.history)]
     options = options_for(names, english=english, shuffles=shuffles)
     if options.llm:
         tell_estimate(options.llm, test.requests(names, options))
@@ -71,15 +71,15 @@ def command(
     if answer:
         forecasts.append(Exchange(test.history, test.result).read(answer, source)[0])
         test.record(forecasts[-1])
-    usable = [one.label for one in forecasts]
+    choices = [one.label for one in forecasts]
     forecasts += recordings(test.result, english=english) if recorded else []
     scores = test.score([*forecasts, *(saved_forecasts(test.result).values() if saved else ())])
     tell(scores.notes)
     if as_json:
         rows = json.loads(scores.summary.to_json(orient="records"))
         report = {"city": loaded.name, "cycle": test.result.cycle, "invented": loaded.invented, "models": rows}
-        text = json.dumps(report | {"verdict": scores.verdict(usable)}, ensure_ascii=False, indent=2)
+        text = json.dumps(report | {"verdict": scores.verdict(choices)}, ensure_ascii=False, indent=2)
     else:
         table = scores.summary[_SHOWN].astype(float).round(3).to_string(na_rep="", float_format="{:g}".format)
-        text = f"{loaded.name} {test.result.cycle}\n{table}\n{scores.verdict(usable)}"
+        text = f"{loaded.name} {test.result.cycle}\n{table}\n{scores.verdict(choices)}"
     return emit(f"{text}\n".encode())

@@ -10,8 +10,7 @@ from ..errors import UserError
 from ..evaluate.track_record import describe, record_for, with_measured_errors
 from ..forecast.pasted import Exchange
 from ..forecast.registry import create
-from ..forecast.run import before, forecast, rule_notes
-from ..shortlist.export import rounded
+from ..forecast.run import before, forecast, rounded, rule_notes
 from ..spreadsheets import to_csv, to_xlsx
 from .inputs import (
     MODEL,

@@ -6,9 +6,8 @@ from pathlib import Path
 from typing import Any
 
 import click
-import pandas as pd
 
-from ..campaign import Campaign
+from ..campaign import Campaign, joined
 from ..errors import UserError
 from ..forecast.base import Options
 from ..forecast.registry import FORECASTERS
@@ -51,11 +50,9 @@ def read_files(
         raise UserError(f"{projects} holds several cities. Give one city's projects.")
     if len(latest) < len(campaigns):
         tell([f"{projects} holds several cycles. Only the latest, {latest[0].cycle}, is forecast."])
-    contests = {key: contest for campaign in latest for key, contest in campaign.contests.items()}
-    if budget:
-        contests = {key: replace(contest, budget=budget) for key, contest in contests.items()}
-    rows = pd.concat([campaign.projects for campaign in latest])
-    return past, replace(latest[0], projects=rows, contests=contests, language=language or latest[0].language)
+    campaign = joined(latest)
+    contests = {key: replace(contest, budget=budget or contest.budget) for key, contest in campaign.contests.items()}
+    return past, replace(campaign, contests=contests, language=language or campaign.language)
 
 
 def options_for(models: Sequence[str], **chosen: Any) -> Options:

@@ -2,11 +2,12 @@
 
 import math
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any
 
 import pandas as pd
 
-from ..evaluate.published import benchmark, pairs_right
 from ..forecast.run import rule_notes
 from ..i18n import N_, _, number, percent
 from ..text.words import fold
@@ -89,7 +90,7 @@ def change_sentence(version: Assessment, earlier: Assessment, error: float) -> s
     return _("higher") if change > 0 else _("lower")
 
 
-def fate(project: pd.Series) -> str:
+def fate(project: Mapping[str, Any]) -> str:
     values = {
         "cycle": project["cycle"],
         "votes": number(project["votes"]),
@@ -98,21 +99,6 @@ def fate(project: pd.Series) -> str:
     }
     sentence = _("{cycle}: {votes} votes, place {rank} of {of}", **values)
     return sentence + {1: ", " + _("funded"), 0: ", " + _("not funded")}.get(project["funded"], "")
-
-
-def accuracy_sentence(desk: Desk) -> str:
-    """The measured accuracy that stands beside every draft's forecast."""
-    last = desk.history[-1]
-    if desk.tested_tau is not None and not last.invented:
-        message = _(
-            "Tested on {city} {cycle}, this method put {right} of pairs of projects in the right order; guessing gets half."
-        )
-        return message.format(city=last.city, cycle=last.cycle, right=percent(pairs_right(desk.tested_tau)))
-    right = percent(pairs_right(benchmark()["tau"]["mean"]["learned"]))
-    return _(
-        "Tested on eight real cities, this method put {right} of pairs of projects in the right order; guessing gets half.",
-        right=right,
-    )
 
 
 def checklist(version: Assessment, local_rules: str) -> list[Check]:

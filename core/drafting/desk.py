@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from ..campaign import Campaign, History
-from ..evaluate.scores import tested_tau
+from ..evaluate.accuracy import accuracy_of, tested_tau
 from ..forecast.base import Options
 from ..forecast.learned.model import Learned
 from ..forecast.scale import log_votes, spreads
@@ -48,10 +48,14 @@ class Desk:
         self.model = Learned(Options(progress=progress)).fit(history)
         self.history = self.model.history
         self.errors = replace(self.model.errors, level=0)
-        self.tested_tau = tested_tau(self.model)
+        self._tested_tau = tested_tau(self.model)
         self.precedents = Precedents(self.history, progress)
         self._padding = Padding(self.precedents.projects["title"].tolist())
         self._contests: dict[str, tuple[Standings, Campaign, pd.Series]] = {}
+
+    @property
+    def accuracy(self) -> str:
+        return accuracy_of(self.model, self._tested_tau)
 
     def standings(self, contest: str) -> Standings:
         return self._prepared(contest)[0]

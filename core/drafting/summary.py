@@ -32,5 +32,5 @@ def summary(desk: Desk, version: Assessment, local_rules: str = "") -> bytes:
         steps=advice.reason_steps(version) if version.placing else [],
         similar=[(project["title"], advice.fate(project)) for _row, project in version.similar.head(3).iterrows()],
         checks=advice.checklist(version, local_rules),
-        limits=[advice.accuracy_sentence(desk), _(advice.ADVICE_ONLY)],
+        limits=[desk.accuracy, _(advice.ADVICE_ONLY)],
     )

@@ -40,10 +40,14 @@ def ranking(votes: ArrayLike, costs: ArrayLike) -> np.ndarray:
     return np.lexsort((np.asarray(costs, float), -np.asarray(votes, float)))
 
 
+def top_count(projects: int) -> int:
+    return max(round(TOP_SHARE * projects), 1)
+
+
 def top_jaccard(predicted: ArrayLike, real: ArrayLike, costs: ArrayLike) -> np.ndarray:
     """The Jaccard index of the predicted and the real top k, for k from 1 to 30% of the projects."""
     places = np.maximum(np.argsort(ranking(predicted, costs)), np.argsort(ranking(real, costs)))
-    sizes = np.arange(1, max(round(TOP_SHARE * len(places)), 1) + 1)
+    sizes = np.arange(1, top_count(len(places)) + 1)
     shared = np.cumsum(np.bincount(places, minlength=len(places)))[: len(sizes)]
     return shared / (2 * sizes - shared)
 

@@ -15,19 +15,20 @@ _CAMPAIGNS = {
 }
 
 
-def has_recordings(campaign: Campaign) -> bool:
-    source = paper.CAMPAIGNS.get((campaign.city, campaign.cycle))
-    return (
-        (campaign.city, campaign.cycle) in _CAMPAIGNS and source is not None and source.contest.id in campaign.contests
-    )
+def recorded_contests(campaign: Campaign) -> list[str]:
+    """The one contest of this campaign that the paper forecast, if any."""
+    key = campaign.city, campaign.cycle
+    return [
+        contest for contest in campaign.contests if key in _CAMPAIGNS and contest == paper.CAMPAIGNS[key].contest.id
+    ]
 
 
 def recordings(campaign: Campaign, *, english: bool = False) -> list[Forecast]:
     """Those that can be had. With `english`, the runs on translated texts and prompts."""
-    if not has_recordings(campaign):
+    if not (contests := recorded_contests(campaign)):
         return []
     prefix, baselines = _CAMPAIGNS[campaign.city, campaign.cycle]
-    blind = campaign.only(paper.CAMPAIGNS[campaign.city, campaign.cycle].contest.id).blind()
+    blind = campaign.only(*contests).blind()
     found = []
     for model, stem in (_PROMPTS if english else baselines | _PROMPTS).items():
         try:

@@ -8,7 +8,6 @@ import pandas as pd
 
 from ..campaign import KEY, Campaign
 from ..errors import UserError
-from ..forecast.base import Forecaster
 from ..forecast.run import Forecast
 from ..forecast.uncertainty import funded
 from ..i18n import _, number
@@ -74,19 +73,6 @@ def score(forecasts: Sequence[Forecast], result: Campaign) -> Scores:
     summary = [_summary(by_label[label], rows, resampled[label], result) for label, rows in paired.items()]
     return Scores(
         pd.DataFrame(summary, index=list(paired)), pd.concat(paired.values(), ignore_index=True), resampled, notes
-    )
-
-
-def tested_tau(fitted: Forecaster) -> float | None:
-    """The τ of a forecaster on the last cycle of its own history, from the cycles before it, where there are any."""
-    if len(fitted.history) < 2 or (votes := fitted.hindcast()) is None:
-        return None
-    contests = fitted.history[-1].projects.assign(ours=votes).groupby("contest")
-    scored = [
-        (metrics.tau(rows["ours"], rows["votes"]), len(rows)) for _key, rows in contests if len(rows) >= FEWEST_PROJECTS
-    ]
-    return (
-        float(np.average([tau for tau, _size in scored], weights=[size for _tau, size in scored])) if scored else None
     )
 
 

@@ -1,5 +1,6 @@
 """Every forecaster. One that is listed here appears on every page and command."""
 
+from ..campaign import History
 from ..errors import UserError
 from ..i18n import _
 from .base import Forecaster, Options
@@ -15,6 +16,10 @@ from .pvm import Pvm
 _ALL: list[type[Forecaster]] = [Learned, Cost, Pvm, Knn, NoContext, Rag, RagStepBack, InContext, WholeList]
 FORECASTERS = {forecaster.name: forecaster for forecaster in _ALL}
 WITHOUT_LLM = [name for name, forecaster in FORECASTERS.items() if not forecaster.uses_llm]
+
+
+def usable(history: History) -> list[str]:
+    return [name for name, forecaster in FORECASTERS.items() if history or not forecaster.needs_history]
 
 
 def create(name: str, options: Options | None = None) -> Forecaster:

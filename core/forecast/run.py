@@ -54,8 +54,7 @@ class Forecast:
 
     def at_turnout(self, voters: float, history: History) -> "Forecast":
         """The forecast if this many people vote, where the last cycle says how many did then."""
-        earlier = max((contest.voters or 0 for contest in history[-1].contests.values()), default=0) if history else 0
-        if not earlier:
+        if not (earlier := last_turnout(history)):
             raise UserError(_("An expected turnout needs the last cycle's number of voters, which its data lacks."))
         scaled = self.predictions.assign(votes=self.votes * voters / earlier)
         return replace(self, predictions=scaled, errors=self.errors.knowing_turnout())
@@ -106,6 +105,16 @@ def before(campaign: Campaign, history: History) -> tuple[list[Campaign], list[s
         if len(kept):
             earlier.append(past if len(kept) == len(past.projects) else past.with_projects(kept))
     return earlier, notes
+
+
+def last_turnout(history: History) -> int:
+    """The voters in the last cycle's largest contest, or 0 where its data does not say."""
+    return max((contest.voters or 0 for past in history[-1:] for contest in past.contests.values()), default=0)
+
+
+def rounded(table: pd.DataFrame) -> pd.DataFrame:
+    """For export: fine enough that rounding hardly ever makes a tie."""
+    return table.round({"predicted_votes": 2, "low": 1, "high": 1, "funded_probability": 3})
 
 
 def rule_notes(campaign: Campaign) -> list[str]:

@@ -23,6 +23,8 @@ class SavedForecast:
     made: date
     errors: Errors
     rows: list[tuple[str, str, float, str]]  # Contest, project id, votes, reasoning.
+    seconds: float | None = None
+    tokens: int | None = None
 
 
 SHELF = Shelf("forecasts", SavedForecast)
@@ -40,21 +42,23 @@ def save_forecast(forecast: Forecast) -> None:
         date.today(),
         forecast.errors,
         list(rows.itertuples(index=False, name=None)),
+        forecast.seconds,
+        forecast.tokens,
     )
     SHELF.save(
         "/".join([fold(saved.city), str(saved.cycle), forecast.label, str(saved.made), *campaign.contests]), saved
     )
 
 
-def saved_forecasts(campaign: Campaign) -> dict[str, Forecast]:
-    """Those that cover some of this campaign, by their name on the shelf."""
+def saved_forecasts(campaign: Campaign, *, dated: bool = True) -> dict[str, Forecast]:
+    """Those that cover some of this campaign, oldest first, by their name on the shelf."""
     blind, found = campaign.blind(), {}
-    for name, saved in SHELF.load_all()[0].items():
+    for name, saved in sorted(SHELF.load_all()[0].items(), key=lambda item: item[1].made):
         if (fold(saved.city), saved.cycle) != (fold(campaign.city), campaign.cycle):
             continue
         rows = blind.projects[KEY].merge(pd.DataFrame(saved.rows, columns=[*KEY, "votes", "reasoning"]), "left", KEY)
         if rows["votes"].notna().any():
-            source = ", ".join(filter(None, [saved.source, _("saved {date}", date=saved.made)]))
+            source = ", ".join(filter(None, [saved.source, _("saved {date}", date=saved.made) * dated]))
             table = predictions(rows["votes"], rows["reasoning"].fillna(""))
-            found[name] = Forecast(saved.model, blind, table, saved.errors, source)
+            found[name] = Forecast(saved.model, blind, table, saved.errors, source, [], saved.seconds, saved.tokens)
     return found

@@ -64,7 +64,7 @@ def _answers(desk: Desk, version: Assessment, jobs: Jobs, waiting: bool) -> None
         with instant:
             _heading(_("The instant forecast"), _("Method: {method}", method="learned"))
             _assessed(version, cycle)
-            st.caption(escape(advice.accuracy_sentence(desk)))
+            st.caption(escape(desk.accuracy))
         for model, column in zip(models, columns, strict=True):
             with column, st.container(key=f"opinion_{model}"):
                 _heading(_(_TITLES[model]), _("Method: {method}", method=_METHODS[model]))

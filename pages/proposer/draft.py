@@ -13,6 +13,7 @@ from pages.parts.draft_charts import standings_chart
 from pages.parts.draft_form import draft_form, scroll_to_forecast
 from pages.parts.draft_llm import second_opinions
 from pages.parts.jobs import wait_for
+from pages.parts.layout import lazy_tabs
 from pages.parts.text import captions, escape
 
 MOST_VERSIONS = 20
@@ -63,7 +64,7 @@ with forecast_column, st.container(key="forecast"):
             escape(_("This is nearly the same as “{title}” ({fate}).", title=twin["title"], fate=advice.fate(twin)))
         )
     standings_chart(standings, version)
-    captions([f"{advice.accuracy_sentence(desk)} {_(advice.ADVICE_ONLY)}", *advice.caveats(desk, contest)])
+    captions([f"{desk.accuracy} {_(advice.ADVICE_ONLY)}", *advice.caveats(desk, contest)])
     with st.container(horizontal=True):
         draft_advice.download(desk, version, "summary")
         if url := site().form_url:
@@ -71,15 +72,14 @@ with forecast_column, st.container(key="forecast"):
     if draft:
         scroll_to_forecast()
 
-tabs = {
-    _("Similar projects"): lambda: draft_advice.similar(desk, version),
-    _("Why"): lambda: draft_advice.reasons(desk, version),
-    _("Cost"): lambda: draft_advice.costs(desk, version),
-    _("Checklist"): lambda: draft_advice.checklist(desk, version),
-    _("Versions"): lambda: draft_advice.versions(desk, versions),
-}
-for tab, fill in zip(st.tabs(list(tabs), key="advice", on_change="rerun"), tabs.values(), strict=True):
-    if tab.open:
-        with tab:
-            fill()
+lazy_tabs(
+    "advice",
+    {
+        _("Similar projects"): lambda: draft_advice.similar(desk, version),
+        _("Why"): lambda: draft_advice.reasons(desk, version),
+        _("Cost"): lambda: draft_advice.costs(desk, version),
+        _("Checklist"): lambda: draft_advice.checklist(desk, version),
+        _("Versions"): lambda: draft_advice.versions(desk, versions),
+    },
+)
 second_opinions(desk, version)
