@@ -65,12 +65,10 @@ def command(
     setup, llm = _setup(**options), None
     if setup.voters == "live" and (choice := configured_choice()):
         llm = Llm(open_model(choice))
-        needs = [estimate(study, one, llm) for one in (variants(kind, setup) if kind else [setup])]
-        need = {name: sum(getattr(one, name) for one in needs) for name in ("calls", "input_tokens", "output_tokens")}
-        need["price"] = llm.price(need["input_tokens"], need["output_tokens"])
+        need = estimate(study, variants(kind, setup) if kind else [setup], llm)
         if only_estimate:
-            return click.echo(json.dumps(need) if as_json else _listed(need))
-        tell(filter(None, [llm.model.caution, f"Estimate: {_listed(need)}"]))
+            return click.echo(json.dumps(asdict(need)) if as_json else need.describe())
+        tell(filter(None, [llm.model.caution, need.describe()]))
     elif only_estimate:
         raise UserError("--estimate needs --voters live, and a model in BALLOTCAST_LLM.")
     if kind:
@@ -80,7 +78,7 @@ def command(
     else:
         _finish(simulate(study, setup, llm, terminal_progress()), out, as_json)
     if llm:
-        tell([f"Used: {_listed(asdict(llm.usage))}"])
+        tell(["Calls made: {calls}. Tokens: {input_tokens} in, {output_tokens} out.".format_map(vars(llm.usage))])
 
 
 def _refuse_settings_beside_replay() -> None:
@@ -97,7 +95,7 @@ def _study(city: str | None, path: Path | None, cycle: int | None, contest: str 
     if path:
         from ..sources.files import read_campaigns
 
-        campaigns, notes = read_campaigns([path], finished=None, columns=columns)
+        campaigns, notes = read_campaigns([path], finished=False, columns=columns)
         tell(notes)
     elif city and city.casefold() not in ("zurich", "zürich"):
         from ..sources.cities import load_city
@@ -161,7 +159,3 @@ def _report(run: Run) -> dict[str, Any]:
         "human_totals": dict(zip(ids, run.humans.totals, strict=True)) if run.humans else None,
         "winners": measures.winners(run),
     }
-
-
-def _listed(figures: dict[str, Any]) -> str:
-    return ", ".join(f"{name.replace('_', ' ')} {value:,.7g}" for name, value in figures.items() if value is not None)

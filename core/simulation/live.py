@@ -9,7 +9,7 @@ from ..errors import UserError
 from ..i18n import _
 from ..jobs import Progress
 from ..llm.chat import Answer, Request
-from ..llm.runner import Estimate, Llm
+from ..llm.runner import Llm
 from .election import Election
 from .paper import judge, read_json, read_text
 from .personas import Persona
@@ -37,16 +37,17 @@ class LiveVoters:
     def origin(self) -> str:
         return self.llm.model.name
 
-    def estimate(self, election: Election, personas: Sequence[Persona], setup: Setup) -> Estimate:
+    def requests(self, election: Election, personas: Sequence[Persona], setup: Setup) -> list[Request]:
+        """What will be asked, as far as can be known beforehand."""
         prompts, voters = Prompts(election, personas, setup), range(setup.count)
         if not setup.thinking:
-            return self.llm.estimate([prompts.ballot(voter) for voter in voters])
+            return [prompts.ballot(voter) for voter in voters]
         reflections = [prompts.thought(voter) for voter in voters]
         if self.llm.estimate(reflections).calls:
             thoughts = ["word " * THOUGHT_TOKENS] * setup.count
         else:
             thoughts = [_thoughts(answer.text) for answer in self.llm.ask(reflections)]
-        return self.llm.estimate([*reflections, *map(prompts.ballot, voters, thoughts)])
+        return [*reflections, *map(prompts.ballot, voters, thoughts)]
 
     def vote(
         self, election: Election, personas: Sequence[Persona], setup: Setup, progress: Progress, cast: OnVote

@@ -8,11 +8,12 @@ import numpy as np
 
 from ..errors import UserError
 from ..evaluate.metrics import tau_b
-from ..rules import outcome
+from ..i18n import N_
+from ..rules import needs_ballots, outcome
 from .run import Run, Vote, score_matrix
 from .setup import Setup
 
-RULES = ("greedy", "equalshares/add1")
+RULES = {"greedy": N_("Greedy"), "equalshares/add1": N_("Equal Shares")}
 _BLOCK = 500
 
 
@@ -93,10 +94,20 @@ def winners(run: Run) -> dict[str, list[str]]:
     """The funded ids under each rule. Empty where there is no budget, no cost or no ballot."""
     if not run.counted:
         return {}
+    return _funded(run, run.totals, run.counted)
+
+
+def human_winners(run: Run) -> dict[str, list[str]]:
+    """The same for the real votes. Equal Shares needs their ballots."""
+    return _funded(run, human_totals(run), run.humans.votes) if run.humans else {}
+
+
+def _funded(run: Run, totals: np.ndarray, votes: Sequence[Vote]) -> dict[str, list[str]]:
     campaign = run.election.campaign()
-    campaign, ballots = campaign.with_projects(campaign.projects.assign(votes=run.totals)), run.ballots(run.counted)
+    campaign, ballots = campaign.with_projects(campaign.projects.assign(votes=totals)), run.ballots(votes)
+    rules = [rule for rule in RULES if ballots or not needs_ballots(rule)]
     try:
-        return {rule: outcome(campaign, run.election.contest, rule, ballots) for rule in RULES}
+        return {rule: outcome(campaign, run.election.contest, rule, ballots) for rule in rules}
     except UserError:
         return {}
 

@@ -1,6 +1,6 @@
 """The tables behind the paper's figures. Each is plain data, for a chart or a file."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 import numpy as np
 import pandas as pd
@@ -30,6 +30,11 @@ def results(run: Run) -> pd.DataFrame:
     )
 
 
+def titles(run: Run) -> list[str]:
+    """With their ids, since titles may repeat."""
+    return [one.title if one.id == DRAFT_ID else f"{one.id}. {one.title}" for one in run.election.projects]
+
+
 def shares_by(run: Run, trait: str) -> pd.DataFrame:
     """The simulated and the real share of the votes, by "category", "district" or "cost"."""
     table = results(run)
@@ -38,6 +43,13 @@ def shares_by(run: Run, trait: str) -> pd.DataFrame:
     else:
         groups = table[trait].replace("", _("Not given"))
     return table.groupby(groups, observed=True)[["share", "human_share"]].sum(min_count=1)
+
+
+def side_by_side(runs: Mapping[str, Run], table_of: Callable[[Run], pd.DataFrame]) -> pd.DataFrame:
+    """Each run's shares from `results` or `shares_by`, and last the real ones where they are known."""
+    first = next(iter(runs.values()))
+    columns = {name: table_of(run)["share"] for name, run in runs.items()}
+    return pd.DataFrame(columns | {first.humans_label: table_of(first)["human_share"]}).dropna(axis=1, how="all")
 
 
 def tau_matrix(totals: Mapping[str, np.ndarray]) -> pd.DataFrame:

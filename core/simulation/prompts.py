@@ -58,7 +58,8 @@ class Prompts:
         least, most = {"approval": (1, len(offered)), "cumulative": (POINTS, POINTS)}.get(setup.method, exact)
         ids = {"type": "array", "items": {"type": "integer", "enum": offered}, "minItems": least, "maxItems": most}
         schema = object_schema(projects=ids if setup.method == "cumulative" else ids | {"uniqueItems": True})
-        return self._request(voter, stable, own, schema, 40 + 6 * most)
+        # Ollama lets a model put white space between items, which a small one does at length.
+        return self._request(voter, stable, own, schema, 20 + 6 * most + 20 * min(most, POINTS))
 
     @cached_property
     def _scene(self) -> str:
@@ -78,7 +79,7 @@ class Prompts:
             return f"Write each project that you choose as {each}. Keep any explanation very short."
         # A point per entry makes every answer add up to ten, which a schema cannot demand of a list of amounts.
         meaning = "one id for each point, so repeat an id to give it more" if cumulative else "their ids"
-        return f'Answer in JSON, with a list "projects" that holds {meaning}.'
+        return f'Answer in JSON on one line, with a list "projects" that holds {meaning}.'
 
     def _self(self, voter: int) -> str:
         return " ".join(self.personas[voter].describe("en").split()) if self.setup.personas else ""

@@ -1,5 +1,6 @@
 """A simulation's ballots, with all that is needed to read them later."""
 
+import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -72,6 +73,15 @@ class Run:
         return applied.pop() if len(applied) == 1 else None
 
     @property
+    def name(self) -> str:
+        """The same for the same voters and set-up on the same projects."""
+        return hashlib.sha256(repr((self.election, self.origin, self.setup)).encode()).hexdigest()[:16]
+
+    @property
+    def humans_label(self) -> str:
+        return _("Invented result") if self.election.invented else _("Real voters")
+
+    @property
     def label(self) -> str:
         setup, applied = self.setup, self.temperature
         parts = [
@@ -108,10 +118,7 @@ def score_matrix(votes: Sequence[Vote], projects: int, setup: Setup) -> np.ndarr
 SHELF = Shelf("simulations", Run)
 
 
-def keep(run: Run) -> str:
-    """Store a run, and return its name. The same set-up on the same contest replaces the earlier one."""
+def keep(run: Run) -> None:
     if run.election.has_draft:
         raise UserError(_("A run with a draft is never stored."))
-    name = f"{run.election.contest} {run.origin} {run.setup}"
-    SHELF.save(name, run)
-    return name
+    SHELF.save(run.name, run)

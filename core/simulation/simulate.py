@@ -1,6 +1,8 @@
 """Running a simulation: `simulate(ZurichStudy(), Setup(voters="choice-model"))`."""
 
+from collections.abc import Sequence
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 
 from ..errors import UserError
@@ -24,9 +26,11 @@ def simulate(study: Study, setup: Setup, llm: Llm | None = None, progress: Progr
     return _run(study, setup, personas, _voters(study, setup, llm), progress or Progress())
 
 
-def estimate(study: Study, setup: Setup, llm: Llm) -> Estimate:
-    setup, personas = _prepared(study, setup)
-    return LiveVoters(llm).estimate(study.election, personas, setup)
+def estimate(study: Study, setups: Sequence[Setup], llm: Llm) -> Estimate:
+    """What live voters would need for all these runs."""
+    prepared = (_prepared(study, setup) for setup in setups)
+    requests = (LiveVoters(llm).requests(study.election, personas, setup) for setup, personas in prepared)
+    return llm.estimate(list(chain.from_iterable(requests)))
 
 
 def replay(path: Path) -> Run:

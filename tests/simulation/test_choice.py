@@ -138,7 +138,8 @@ def test_a_draft_is_backed_by_its_neighbours_and_never_stored():
 def test_a_kept_run_reads_back():
     run = simulate(demo(), Setup(method="cumulative"))
     summary = measures.summarise(run)
-    back = SHELF.load(keep(run))
+    keep(run)
+    back = SHELF.load(run.name)
     assert (back.votes, back.personas, back.label, measures.summarise(back)) == (
         run.votes,
         run.personas,

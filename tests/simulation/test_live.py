@@ -83,10 +83,10 @@ def test_a_temperature_that_was_not_applied_is_not_shown():
 
 def test_thoughts_come_before_the_list_and_reach_the_vote():
     llm, setup = Llm(ScriptedModel(first_five)), replace(LIVE, thinking=True)
-    assert estimate(ZurichStudy(), setup, llm).calls == 12
+    assert estimate(ZurichStudy(), [setup], llm).calls == 12
     reflection, ballot = simulate(ZurichStudy(), setup, llm).votes[3].prompt.split("* * *")
     assert "#1" not in reflection and "#1" in ballot and "Thought 3" in ballot
-    assert (llm.usage.calls, estimate(ZurichStudy(), setup, llm).calls) == (12, 0)
+    assert (llm.usage.calls, estimate(ZurichStudy(), [setup], llm).calls) == (12, 0)
 
 
 def test_results_fill_in_and_a_cancelled_run_resumes():
@@ -95,7 +95,7 @@ def test_results_fill_in_and_a_cancelled_run_resumes():
         run(first_five, progress)
     done = len(progress.partial.votes)
     assert 2 <= done < 6 and progress.partial.totals.sum() == 5 * done
-    assert estimate(ZurichStudy(), LIVE, Llm(ScriptedModel(first_five))).calls <= 6 - done
+    assert estimate(ZurichStudy(), [LIVE], Llm(ScriptedModel(first_five))).calls <= 6 - done
 
 
 def test_a_draft_stays_one_line_of_text_and_off_the_disk(home):

@@ -1,0 +1,82 @@
+import json
+import re
+import threading
+
+from playwright.sync_api import expect
+
+
+def visit(page, settle, url):
+    page.goto(url)
+    page.get_by_role("link", name="Simulation").click()
+    expect(page.get_by_role("heading", name="Simulation")).to_be_visible()
+    settle(page)
+
+
+def raise_temperature(page, settle):
+    page.get_by_role("slider", name="Temperature").press("ArrowRight")
+    settle(page)
+
+
+def show(page, settle, view):
+    page.get_by_role("radio", name=view, exact=True).click()
+    settle(page)
+
+
+def set_voters(page, settle, count):
+    page.get_by_text("More settings").click()
+    field = page.get_by_label("Number of voters", exact=True)
+    field.fill(str(count))
+    field.press("Enter")
+    settle(page)
+
+
+def test_the_controls_switch_between_recordings(mirror, serve, page, settle, choose):
+    visit(page, settle, serve())
+    agreement = page.get_by_test_id("stMetricValue").first
+    expect(agreement).to_have_text("0.41")
+    expect(page.get_by_text("no substitute for residents")).to_be_visible()
+    choose(page, "List", "Reversed order")
+    expect(agreement).to_have_text("0.06")
+    raise_temperature(page, settle)
+    expect(page.get_by_text("never recorded")).to_be_visible()
+    choose(page, "List", "Original")
+    expect(page.get_by_text("temperature 1.5 · Original")).to_be_visible()
+    for kind, mark in (("CSV", "simulated_voter"), (".pb", "SIMULATED")):
+        with page.expect_download() as download:
+            page.get_by_role("button", name=f"Ballots as {kind}").click()
+        assert mark in download.value.path().read_text()
+    show(page, settle, "Experiments")
+    expect(page.get_by_text("These voters are swayed")).to_be_visible()
+
+
+def test_live_voters_follow_both_controls(small_model, serve, page, settle, choose):
+    visit(page, settle, serve(BALLOTCAST_LLM=small_model))
+    expect(page.get_by_text("Not an LLM: a formula")).to_be_visible()  # With no data at all.
+    choose(page, "Voters", "Live LLM")
+    set_voters(page, settle, 3)
+    expect(page.get_by_text("Calls: 3.")).to_be_visible()
+    page.get_by_role("button", name="Start the vote").click()
+    expect(page.get_by_text("Calls made: 3.")).to_be_visible(timeout=300_000)
+    raise_temperature(page, settle)
+    choose(page, "List", "Reversed order")
+    page.get_by_role("button", name="Start the vote").click()
+    expect(page.get_by_text(re.compile("temperature 1.1 · Reversed order.*voters: 3"))).to_be_visible(timeout=300_000)
+    show(page, settle, "Each voter")
+    expect(page.get_by_text(re.compile(r'cost\):\s+#24 "Car-free Langstrasse"'))).to_be_visible()
+
+
+def test_cancel_and_resume(scripted_server, serve, page, settle, choose):
+    gate = threading.Semaphore(2)
+    scripted_server.reply = lambda body: gate.acquire(timeout=120) and json.dumps({"projects": [1, 2, 3, 4, 5]})
+    visit(page, settle, serve(OPENAI_BASE_URL=scripted_server.url, BALLOTCAST_LLM_CONCURRENCY="1"))
+    choose(page, "Voters", "Live LLM")
+    set_voters(page, settle, 6)
+    page.get_by_role("button", name="Start the vote").click()
+    expect(page.get_by_text("voters: 2")).to_be_visible()
+    page.get_by_role("button", name="Cancel").click()
+    expect(page.get_by_text("Calls: 4.")).to_be_visible()
+    gate.release(10)
+    page.get_by_role("button", name="Resume").click()
+    expect(page.get_by_text("voters: 6")).to_be_visible()
+    assert len({body["seed"] for body in scripted_server.bodies}) == 6
+    assert len(scripted_server.bodies) <= 7  # The call that was under way may be made again.
