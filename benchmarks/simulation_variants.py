@@ -8,7 +8,7 @@ from benchmarks.simulation import SEEDS, row
 from core.forecast.learned.features import titles_of
 from core.forecast.learned.prior import prior_for
 from core.simulation import zurich
-from core.simulation.choice import Traits, Weights, ballots, fitted, held_out_utilities, standardised, utilities
+from core.simulation.choice import Traits, Weights, ballots, fitted, standardised, utilities
 from core.simulation.choice_fit import fit_held_out, logit, without, zurich_sample
 from core.simulation.measures import agreement, marks
 from core.simulation.recorded import RECORDINGS, recording
@@ -81,7 +81,7 @@ def inner_tau(traits: Traits, chosen: np.ndarray) -> float:
     expected = np.zeros(len(folds))
     for fold in range(INNER_FOLDS):
         weights = logit({name: values[..., folds != fold] for name, values in traits.items()}, chosen[:, folds != fold])
-        expected[folds == fold] = np.exp(utilities(traits, weights)).mean(axis=0)[folds == fold]
+        expected[folds == fold] = np.exp(utilities(traits, [weights])).mean(axis=0)[folds == fold]
     return agreement(expected, chosen.sum(axis=0)) or 0
 
 
@@ -90,7 +90,7 @@ def main() -> None:
     template = simulate(ZurichStudy(), Setup())
 
     def report(name: str, folds: list[Weights]) -> None:
-        liking = held_out_utilities(traits, folds)
+        liking = utilities(traits, folds)
         print(row(name, (replace(template, votes=ballots(liking, Setup(seed=seed))) for seed in SEEDS)), flush=True)
 
     print("| traits | τ-b | Jaccard | diversity |\n|---|---|---|---|")

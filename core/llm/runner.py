@@ -12,7 +12,7 @@ from functools import cache
 from .. import disk
 from ..errors import UserError
 from ..i18n import _, number
-from ..jobs import Progress
+from ..jobs import Cancelled, Progress
 from ..settings import settings
 from .allowance import Allowance
 from .chat import Answer, ChatModel, Request, is_json, too_long
@@ -143,7 +143,8 @@ class Llm:
             while True:
                 pending = worker.submit(context.run, receive)
                 while not wait([pending], CANCEL_SECONDS).done:
-                    progress.advance(0)
+                    if progress.cancelled.is_set():
+                        raise Cancelled
                 if (arrived := pending.result()) is None:
                     return
                 deliver(*arrived)

@@ -12,8 +12,9 @@ from ..forecast.learned.prior import prior_for
 from ..i18n import N_, _
 from ..jobs import Progress
 from ..settings import DATA
+from ..text.encoder import encode
 from . import zurich
-from .election import Election
+from .election import DRAFT_ID, Election
 from .personas import Persona
 from .recorded import recording
 from .run import Vote, score_matrix
@@ -62,11 +63,15 @@ class ChoiceVoters:
             traits |= gpt_traits(setup.count)
         if not setup.personas:
             traits = {name: values for name, values in traits.items() if values.ndim == 1}
-        model = fitted()[setup.voters]
-        # The weights come from Zurich's ballots, so there each project gets those that were fitted without it.
-        liking = held_out_utilities(traits, model["held_out"]) if in_zurich else utilities(traits, model["weights"])
-        for vote in ballots(liking, setup):
+        for vote in ballots(utilities(traits, weights_for(election, setup.voters)), setup):
             cast(vote)
+
+
+def weights_for(election: Election, model: str) -> list[Weights]:
+    """For each project. One of Zurich's, in whatever file it comes, gets the weights that were fitted without it."""
+    titles = [project.title for project in zurich.election().projects]
+    held_out = dict(zip(titles, fitted()[model]["held_out"], strict=True))
+    return [held_out.get(project.title, fitted()[model]["weights"]) for project in election.projects]
 
 
 def traits_of(election: Election, personas: Sequence[Persona], appeal: np.ndarray) -> Traits:
@@ -74,7 +79,8 @@ def traits_of(election: Election, personas: Sequence[Persona], appeal: np.ndarra
     districts = np.array([project.district for project in projects])
     home = (np.array([persona.district for persona in personas])[:, None] == districts) & (districts != "")
     shares = np.array([[persona.interests.get(name, 0) for name in categories] for persona in personas])
-    member = np.array([[name in project.categories for name in categories] for project in projects])
+    # A project without a category gets the voter's average interest.
+    member = np.array([[name in (one.categories or categories) for name in categories] for one in projects])
     interest = 3 * shares @ (member / np.maximum(member.sum(axis=1, keepdims=True), 1)).T
     costs = np.log1p([np.nan if project.cost is None else project.cost for project in projects])
     cost = standardised(costs)
@@ -101,13 +107,8 @@ def appeal_of(election: Election) -> np.ndarray:
     return _appeal(election) if election.has_draft else _remembered_appeal(election)
 
 
-def utilities(traits: Traits, weights: Weights) -> np.ndarray:
-    """Voters by projects, centred for each voter."""
-    total = np.atleast_2d(sum(weights[name] * values for name, values in traits.items() if name in weights))
-    return total - total.mean(axis=1, keepdims=True)
-
-
-def held_out_utilities(traits: Traits, folds: Sequence[Weights]) -> np.ndarray:
+def utilities(traits: Traits, folds: Sequence[Weights]) -> np.ndarray:
+    """Voters by projects, from one set of weights or one for each project. Centring makes those comparable."""
     columns = {name: np.atleast_2d(values - values.mean(axis=-1, keepdims=True)) for name, values in traits.items()}
     return np.atleast_2d(sum(values * [fold.get(name, 0) for fold in folds] for name, values in columns.items()))
 
@@ -134,6 +135,8 @@ def ballots(liking: np.ndarray, setup: Setup) -> list[Vote]:
 
 
 def _appeal(election: Election) -> np.ndarray:
+    # The prior stores no text, so the public titles are encoded here, once, and only a draft's each time.
+    encode([project.title for project in election.projects if project.id != DRAFT_ID])
     campaign = election.campaign()
     return prior_for([campaign]).appeal(campaign)
 

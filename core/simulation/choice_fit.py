@@ -52,7 +52,7 @@ def fit(traits: Traits, chosen: np.ndarray) -> Weights:
         return {name: round(weight * (scale if traits[name].ndim == 1 else 1), 4) for name, weight in weights.items()}
 
     def diversity(scale: float) -> float:
-        places = np.argsort(np.argsort(-(utilities(traits, scaled(scale)) + noise)))
+        places = np.argsort(np.argsort(-(utilities(traits, [scaled(scale)]) + noise)))
         return float(
             np.mean([distances(np.float32(1) * draw).mean() for draw in places < chosen.sum(1, keepdims=True)])
         )

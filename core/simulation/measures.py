@@ -14,6 +14,7 @@ from .run import Run, Vote, score_matrix
 from .setup import Setup
 
 RULES = {"greedy": N_("Greedy"), "equalshares/add1": N_("Equal Shares")}
+RAISES_PER_SHARE = 16
 _BLOCK = 500
 
 
@@ -103,8 +104,12 @@ def human_winners(run: Run) -> dict[str, list[str]]:
 
 
 def _funded(run: Run, totals: np.ndarray, votes: Sequence[Vote]) -> dict[str, list[str]]:
-    campaign = run.election.campaign()
-    campaign, ballots = campaign.with_projects(campaign.projects.assign(votes=totals)), run.ballots(votes)
+    # A few voters with a city's budget would need thousands of add1's raises, so money is counted in larger units.
+    budget, ballots = run.election.budget, run.ballots(votes)
+    unit = 2 ** int(np.log2(max(budget / len(votes) / RAISES_PER_SHARE, 1))) if budget and votes else 1
+    campaign = replace(run.election, budget=budget and budget / unit).campaign()
+    backed = np.where(totals > 0, totals, np.nan)  # What nobody chose is not funded, whatever is left.
+    campaign = campaign.with_projects(campaign.projects.assign(votes=backed, cost=campaign.projects["cost"] / unit))
     rules = [rule for rule in RULES if ballots or not needs_ballots(rule)]
     try:
         return {rule: outcome(campaign, run.election.contest, rule, ballots) for rule in rules}

@@ -28,6 +28,7 @@ from pages.parts.cities import open_city, pick_city, pick_contest
 from pages.parts.text import escape
 
 FIRST_LIVE_VOTERS = 40
+FIRST_CITY_VOTERS = 2000  # On a city's long list, fewer leave most projects with a handful of votes.
 MOST_SLIDERS = 40
 
 
@@ -98,8 +99,11 @@ def _details(study: Study, setup: Setup) -> Setup:
     live, recorded, projects = setup.voters == "live", setup.voters in RECORDED, len(study.election.projects)
     left, middle, right = st.columns(3)
     most, first = (MOST_LIVE_VOTERS, FIRST_LIVE_VOTERS) if live else (MOST_VOTERS, Setup.count)
-    most = Setup.count if recorded else most
-    count = left.number_input(_("Number of voters"), 2, most, first, **_kept(f"count_{most}"))
+    if recorded:
+        most = Setup.count
+    elif not live and isinstance(study, CityStudy):
+        first = FIRST_CITY_VOTERS
+    count = left.number_input(_("Number of voters"), 2, most, first, **_kept(f"count_{most}_{first}"))
     fixed = setup.method in ("k-approval", "ranked")
     label = _("Projects to pick or rank")
     k = middle.number_input(label, 1, projects, min(Setup.k, projects), disabled=not fixed, **_kept(f"k_{projects}"))

@@ -53,6 +53,8 @@ def _groups(run: Run, real: str) -> None:
         largest = table.nlargest(MOST_GROUPS, table.columns[0]) if len(table) > MOST_GROUPS else table
         with column:
             st.markdown(f"**{escape(name)}**")
+            if len(largest) < len(table):
+                st.caption(_("The chart has the {count} largest; the table has all.", count=MOST_GROUPS))
             chart = figures.bars(largest, _("Share of the votes"), real=real)
             figures.show(chart, f"{_('Share of the votes')}: {name}", table, name, f"by_{trait}")
 

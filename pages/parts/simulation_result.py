@@ -141,11 +141,16 @@ def _draft(run: Run) -> None:
     st.header(_("Who backs your draft"))
     sentence = _(
         "{share} of these simulated voters chose your draft, which puts it in place {rank} of {projects}.",
-        share=percent(float((run.scores[:, at] > 0).mean())),
+        share=percent(float((run.scores[:, at] > 0).mean()), 1),
         rank=number(int((run.totals > run.totals[at]).sum()) + 1),
         projects=number(len(run.totals)),
     )
     st.write(escape(sentence))
+    st.caption(_("This shows whom it appeals to. For how many votes to expect, rely on the Draft page's forecast."))
+    if run.election.districts and not run.election.projects[at].district:
+        st.caption(_("Your draft names no district, so no voter counts it as close to home."))
+    if not run.totals[at]:
+        return
     traits = {"district": _("District"), "main_interest": _("Main interest")}
     for column, (trait, name) in zip(st.columns(2), traits.items(), strict=True):
         table = patterns.draft_backers(run, trait).set_axis([_("Voters"), _("Share who chose it")], axis=1)

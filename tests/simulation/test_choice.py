@@ -52,7 +52,10 @@ def test_the_shipped_weights_for_a_project_never_saw_its_votes(mirror):
 
 def test_a_projects_utility_comes_from_its_own_fold():
     traits, folds = {"cost": np.array([1.0, 2.0, 6.0])}, [{"cost": 1}, {"cost": 10}, {"cost": 100}]
-    assert choice.held_out_utilities(traits, folds).tolist() == [[-2, -10, 300]]
+    assert choice.utilities(traits, folds).tolist() == [[-2, -10, 300]]
+    uploaded = replace(zurich.election(), city="", projects=(zurich.election().projects[13], Project("x", "A pond")))
+    model = choice.fitted()["choice-model"]
+    assert choice.weights_for(uploaded, "choice-model") == [model["held_out"][13], model["weights"]]
 
 
 @pytest.mark.parametrize("method", METHODS)
@@ -164,6 +167,8 @@ def test_a_persona_from_a_ballot():
 def test_personas_from_the_previous_cycle_use_this_cycles_names(mirror):
     *history, last = load_city("Toulouse").campaigns
     study = CityStudy(last, next(iter(last.contests)), history)
-    personas = simulate(study, Setup(persona_source="ballots")).personas
+    run = simulate(study, Setup(persona_source="ballots"))
+    personas, costs = run.personas, {project.id: project.cost for project in run.election.projects}
+    assert all(0.8 < sum(map(costs.get, ids)) / run.election.budget <= 1 for ids in measures.winners(run).values())
     assert {one.district for one in personas} <= set(study.election.districts)
     assert np.mean([one.main_interest in study.election.categories for one in personas]) > 0.8
