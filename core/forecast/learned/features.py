@@ -1,6 +1,7 @@
 """What the learned model knows of a project. Nothing here reads a result."""
 
 import zlib
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, fields
 
@@ -14,6 +15,7 @@ from ...text.encoder import encode
 from ...text.spelling import letter_grams, unit_rows
 from ...text.words import fold, words
 from ..scale import centred, contest_numbers, lineage, log_costs
+from .concepts import concepts_of
 
 GRAM_BITS = 18
 _LABEL_BITS = 14
@@ -22,7 +24,7 @@ _MOST_DESCRIPTION = 1000
 _KM_PER_DEGREE = 111.0
 
 COST_NUMBERS = ["log_cost", "cost_over_highest", "cost_rank"]
-RIVAL_NUMBERS = ["same_theme", "same_words", "closest_twin", "same_district"]
+RIVAL_NUMBERS = ["same_theme", "same_words", "closest_twin", "same_district", "series"]
 WORDING_NUMBERS = ["title_length", "title_parts", "categories", "beneficiaries"]
 NUMBERS = [*COST_NUMBERS, *RIVAL_NUMBERS, *WORDING_NUMBERS]
 
@@ -33,6 +35,7 @@ class Titles:
 
     meaning: np.ndarray
     spelling: sparse.csr_array
+    concepts: np.ndarray  # Of title and category.
     numbers: np.ndarray  # NUMBERS, centred within the contest.
 
 
@@ -77,10 +80,13 @@ def titles_of(campaign: Campaign, *, private: bool = False) -> Titles:
         3 * by_contest.rank() / (by_contest.transform("size") + 1),
         *_rivalry(meaning, unit_rows(spelling), groups),
         np.log(costs.groupby([groups, projects["district"]]).transform("size")),
+        2 * np.log1p(_copies_elsewhere(titles, groups)),
         2 * np.log1p(projects["title"].str.len()),
         *(3 * np.log1p(projects[name].str.count(",")) for name in ("title", "category", "beneficiaries")),
     ]
-    return Titles(meaning, spelling, np.column_stack([centred(np.asarray(n, float), groups) for n in numbers]))
+    concepts = concepts_of((projects["title"] + " " + projects["category"]).tolist())
+    within_contest = np.column_stack([centred(np.asarray(number, float), groups) for number in numbers])
+    return Titles(meaning, spelling, concepts, within_contest)
 
 
 def features_of(
@@ -134,6 +140,14 @@ def _rivalry(meaning: np.ndarray, spelling: sparse.csr_array, groups: np.ndarray
         wording = (spelling[members] @ spelling[rivals].T).toarray() * other
         rivalry[:, members] = 3 * np.log1p(theme.sum(1)), 5 * np.log1p((wording**2).sum(1)), 5 * wording.max(1)
     return rivalry
+
+
+def _copies_elsewhere(titles: list[str], groups: np.ndarray) -> np.ndarray:
+    """How often each title stands in the campaign's other contests: a series is filed from afar, by the dozen."""
+    folded = [fold(title) for title in titles]
+    placed = list(zip(folded, groups.tolist(), strict=True))
+    anywhere, here = Counter(folded), Counter(placed)
+    return np.array([anywhere[title] - here[title, group] for title, group in placed])
 
 
 def _proper_names(title: str) -> set[str]:

@@ -14,10 +14,8 @@ NUMBER_PARTS = [*NUMBERS, "prior"]
 PAIR_PARTS = [
     "meaning",
     "meaning_in_contest",
-    "meaning_at_cost",
     "spelling",
     "resubmission",
-    "spelling_at_cost",
     "spelling_in_district",
     "opening",
     "names",
@@ -28,7 +26,7 @@ PAIR_PARTS = [
     "cost_in_contest",
 ]
 WEIGHTS = [*PAIR_PARTS, *NUMBER_PARTS, "noise", "fading"]
-DESCRIPTION_SHARE = 0.5
+DESCRIPTION_SHARE = 0.3
 _NEARBY_KM = 0.5
 # Each contest has a level of its own, so that only differences within a contest are learned.
 _CONTEST_VARIANCE = 3.0
@@ -61,14 +59,10 @@ def pair_parts(known: Features, new: Features) -> Iterator[tuple[str, np.ndarray
         spelling += DESCRIPTION_SHARE * (_cosines(known.body_spelling, new.body_spelling) - spelling)
     same_contest = known.lineage[:, None] == new.lineage
     district, names = _cosines(known.districts, new.districts), _cosines(known.names, new.names)
-    costs, new_costs = known.numbers[:, :2], new.numbers[:, :2]
-    near_in_cost = np.exp(-0.5 * (costs[:, :1] - new_costs[:, 0]) ** 2 - 0.25 * (costs[:, 1:] - new_costs[:, 1]) ** 2)
     yield "meaning", meaning
     yield "meaning_in_contest", meaning * same_contest
-    yield "meaning_at_cost", meaning * near_in_cost
     yield "spelling", spelling
     yield "resubmission", spelling * spelling
-    yield "spelling_at_cost", spelling * near_in_cost
     yield "spelling_in_district", spelling * district
     yield "opening", _cosines(known.opening, new.opening)
     yield "names", names
@@ -76,7 +70,7 @@ def pair_parts(known: Features, new: Features) -> Iterator[tuple[str, np.ndarray
     yield "district", district
     yield "nearby", _nearby(known.place, new.place)
     yield "category", _cosines(known.categories, new.categories)
-    yield "cost_in_contest", np.outer(costs[:, 0], new_costs[:, 0]) * same_contest
+    yield "cost_in_contest", np.outer(known.numbers[:, 0], new.numbers[:, 0]) * same_contest
 
 
 def cycles_apart(known: Features, new: Features) -> np.ndarray:

@@ -25,7 +25,7 @@ _BLOCK = 128
 REASONS = {
     "elsewhere": ["prior"],
     "precedents": ["meaning", "meaning_in_contest", "spelling", "resubmission", "opening"],
-    "size": [*COST_NUMBERS, "meaning_at_cost", "spelling_at_cost", "cost_in_contest"],
+    "size": [*COST_NUMBERS, "cost_in_contest"],
     "place": ["spelling_in_district", "names", "names_in_district", "district", "nearby"],
     "category": ["category"],
     "rivals": RIVAL_NUMBERS,

@@ -27,6 +27,7 @@ class Prior:
     left_out: str  # The city that it has not seen, or "".
     numbers: np.ndarray
     meaning: np.ndarray
+    concepts: np.ndarray
     spelling: np.ndarray
     weights: dict[str, float]  # The kernel's.
 
@@ -34,7 +35,8 @@ class Prior:
         """The appeal that each of NUMBERS adds, and the appeal of the title."""
         by_number = np.zeros_like(titles.numbers)
         by_number[:, PRIOR_NUMBERS] = titles.numbers[:, PRIOR_NUMBERS] * self.numbers
-        return by_number, titles.meaning @ self.meaning + coarse(titles.spelling) @ self.spelling
+        by_topic = titles.meaning @ self.meaning + titles.concepts @ self.concepts
+        return by_number, by_topic + coarse(titles.spelling) @ self.spelling
 
     def appeal(self, campaign: Campaign, titles: Titles | None = None) -> np.ndarray:
         """Each project's appeal, centred in its contest, in the campaign's order. No text is stored on the way."""
@@ -78,6 +80,7 @@ def prior_for(campaigns: Sequence[Campaign]) -> Prior:
         str(stored["cities"][variant]),
         stored["numbers"][variant],
         stored["meaning"][variant],
+        stored["concepts"][variant],
         stored["spelling"][variant] * stored["spelling_step"],
         dict(zip(WEIGHTS, stored["weights"][variant].tolist(), strict=True)),
     )

@@ -14,15 +14,18 @@ from ...jobs import Progress
 from ...text.encoder import WIDTH, load
 from ..scale import appeal_of, centred, contest_numbers, lineage
 from . import kernel
-from .features import titles_of
+from .features import COST_NUMBERS, titles_of
 from .prior import PRIOR_NUMBERS, Prior, coarse, fingerprints
 from .sample import Sample
 
-_PENALTY = 16.0
-_NUMBER_SCALE, _MEANING_SCALE = 0.1, 2.0
+_PENALTY = 20.0
+# A larger scale lets a block's coefficients grow more freely under the one penalty.
+_NUMBER_SCALE, _OWN_NUMBER_SCALE, _MEANING_SCALE = 0.3, 0.1, 2.3
 _TUNING_PROJECTS = 1400
 _FEWEST_TUNING_PROJECTS = 250
 _FIRST_GUESS = np.log([0.02] * len(kernel.PAIR_PARTS) + [0.003] * len(kernel.NUMBER_PARTS) + [0.2, 0.1])
+# Cost matters in every tuned city, which understates how far the next one may differ.
+_COST_LEEWAY = np.where(np.isin(kernel.WEIGHTS, COST_NUMBERS), 3, 1)
 _PULL_TO_FIRST_GUESS = 0.15
 
 
@@ -37,7 +40,7 @@ def refit(cities: Mapping[str, History], progress: Progress) -> bytes:
         # A city's last cycle is left for the benchmark.
         earlier = _some_contests(cities.get(city, [])[-5:-1])
         if len(earlier) > 1 and sum(len(past.projects) for past in earlier) >= _FEWEST_TUNING_PROJECTS:
-            tuned[city] = _likeliest_weights(Sample(earlier, priors[-1], Progress()))
+            tuned[city] = _COST_LEEWAY * _likeliest_weights(Sample(earlier, priors[-1], Progress()))
         progress.advance()
     others = [np.array([weights for city, weights in tuned.items() if city != prior.left_out]) for prior in priors]
     spelling = np.array([prior.spelling for prior in priors])
@@ -49,6 +52,7 @@ def refit(cities: Mapping[str, History], progress: Progress) -> bytes:
         cities=np.array([prior.left_out for prior in priors]),
         numbers=np.array([prior.numbers for prior in priors]),
         meaning=np.array([prior.meaning for prior in priors]),
+        concepts=np.array([prior.concepts for prior in priors]),
         spelling=np.rint(spelling / step).astype(np.int8),
         spelling_step=step,
         # Between the two means: a part that matters in one city alone is kept, but not at full weight.
@@ -71,12 +75,13 @@ class _Design:
         self.appeal = np.concatenate([appeal_of(past.projects) for past in campaigns])
         contests = [contest_numbers(past.projects) * len(campaigns) + at for at, past in enumerate(campaigns)]
         self.contests = np.unique(np.concatenate(contests), return_inverse=True)[1]
-        numbers = _NUMBER_SCALE * np.concatenate([part.numbers[:, PRIOR_NUMBERS] for part in titles])
+        numbers = np.concatenate([part.numbers[:, PRIOR_NUMBERS] for part in titles])
         meaning = _MEANING_SCALE * np.concatenate([part.meaning for part in titles])
+        concepts = np.concatenate([part.concepts for part in titles])
         spelling = sparse.vstack([coarse(part.spelling) for part in titles], "csr")
-        local = sparse.hstack([sparse.csr_array(numbers), spelling], "csr")
+        local = sparse.hstack([sparse.csr_array(_OWN_NUMBER_SCALE * numbers), spelling], "csr")
         own = sparse.block_diag([local[self.city == city] for city in cities])
-        self.dense = np.column_stack([numbers, meaning]).astype(np.float32)
+        self.dense = np.column_stack([_NUMBER_SCALE * numbers, meaning, concepts]).astype(np.float32)
         self.sparse = sparse.hstack([spelling, own], "csr", np.float32)
         self.shared_grams = spelling.shape[1]
 
@@ -95,8 +100,9 @@ class _Design:
         size = width + self.sparse.shape[1]
         system = LinearOperator((size, size), normal_equations, dtype=np.float32)
         slopes = cg(system, gathered(self.appeal), rtol=1e-3, maxiter=200)[0]
-        numbers, meaning, spelling = np.split(slopes[: width + self.shared_grams], [width - WIDTH, width])
-        return Prior(city, _NUMBER_SCALE * numbers, _MEANING_SCALE * meaning, spelling, {})
+        edges = [len(PRIOR_NUMBERS), len(PRIOR_NUMBERS) + WIDTH, width]
+        numbers, meaning, concepts, spelling = np.split(slopes[: width + self.shared_grams], edges)
+        return Prior(city, _NUMBER_SCALE * numbers, _MEANING_SCALE * meaning, concepts, spelling, {})
 
 
 def _some_contests(history: History) -> History:
