@@ -53,6 +53,7 @@ class Features:
     categories: sparse.csr_array
     lineage: np.ndarray
     place: np.ndarray
+    tastes: np.ndarray  # How each of several other cities would like the title.
     numbers: np.ndarray  # NUMBERS, then the prior's appeal.
     cycle: np.ndarray
 
@@ -93,6 +94,7 @@ def features_of(
     campaign: Campaign,
     titles: Titles,
     prior: np.ndarray,
+    tastes: np.ndarray,
     cycle: float,
     *,
     rows: np.ndarray,
@@ -125,13 +127,14 @@ def features_of(
         categories=_labels({word for word in words(text) if len(word) > 2} for text in projects["category"].tolist()),
         lineage=np.array([zlib.crc32(lineages[key].encode()) for key in projects["contest"].tolist()]),
         place=(np.column_stack([latitude, longitude * np.cos(np.radians(latitude.round()))]) * _KM_PER_DEGREE),
+        tastes=tastes[rows],
         numbers=np.column_stack([titles.numbers, 2 * prior])[rows].astype(np.float32),
         cycle=np.full(len(rows), cycle, np.float32),
     )
 
 
 def _rivalry(meaning: np.ndarray, spelling: sparse.csr_array, groups: np.ndarray) -> np.ndarray:
-    """How many rivals share a project's theme and its words, and how near the nearest is: alike projects split votes."""
+    """How many rivals share a project's theme and words, and how near the nearest is: alike projects split votes."""
     rivalry = np.zeros((3, len(groups)))
     for members in pd.Series(groups).groupby(groups).indices.values():
         rivals = members[:_MOST_RIVALS]

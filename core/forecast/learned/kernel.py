@@ -24,12 +24,15 @@ PAIR_PARTS = [
     "nearby",
     "category",
     "cost_in_contest",
+    "tastes",
 ]
 WEIGHTS = [*PAIR_PARTS, *NUMBER_PARTS, "noise", "fading"]
 DESCRIPTION_SHARE = 0.3
 _NEARBY_KM = 0.5
 # Each contest has a level of its own, so that only differences within a contest are learned.
 _CONTEST_VARIANCE = 3.0
+# And a slope on cost of its own, so that one odd contest does not teach the whole city.
+CONTEST_SLOPE_VARIANCE = 0.01
 
 Weights = Mapping[str, float]
 
@@ -71,6 +74,7 @@ def pair_parts(known: Features, new: Features) -> Iterator[tuple[str, np.ndarray
     yield "nearby", _nearby(known.place, new.place)
     yield "category", _cosines(known.categories, new.categories)
     yield "cost_in_contest", np.outer(known.numbers[:, 0], new.numbers[:, 0]) * same_contest
+    yield "tastes", known.tastes @ new.tastes.T
 
 
 def cycles_apart(known: Features, new: Features) -> np.ndarray:
@@ -99,16 +103,19 @@ def weighted_sum(
     return total * fading(known, new, weights)
 
 
-def add_noise(covariance: np.ndarray, contests: np.ndarray, weights: Weights) -> None:
-    """Add what no later cycle shares: each contest's level and each project's luck. A contest's rows are adjacent."""
+def add_noise(covariance: np.ndarray, known: Features, contests: np.ndarray, weights: Weights) -> None:
+    """Add what no later cycle shares: a contest's level and slope, a project's luck. A contest's rows are adjacent."""
     edges = [0, *(np.flatnonzero(np.diff(contests)) + 1), len(contests)]
     for start, end in pairwise(edges):
-        covariance[start:end, start:end] += _CONTEST_VARIANCE
+        costs = known.numbers[start:end, 0]
+        covariance[start:end, start:end] += _CONTEST_VARIANCE + CONTEST_SLOPE_VARIANCE * np.outer(costs, costs)
     covariance[np.diag_indices(len(contests))] += weights["noise"]
 
 
 def _cosines(known: sparse.csr_array, new: sparse.csr_array) -> np.ndarray:
-    return (known @ new.T).toarray()
+    # Titles share common letter sequences, so the product is dense, and quicker if one factor is dense too.
+    used = np.unique(new.indices)
+    return known[:, used] @ new[:, used].T.toarray(order="C")
 
 
 def _nearby(known: np.ndarray, new: np.ndarray) -> np.ndarray:

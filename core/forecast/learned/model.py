@@ -23,7 +23,7 @@ T = TypeVar("T")
 _BLOCK = 128
 
 REASONS = {
-    "elsewhere": ["prior"],
+    "elsewhere": ["prior", "tastes"],
     "precedents": ["meaning", "meaning_in_contest", "spelling", "resubmission", "opening"],
     "size": [*COST_NUMBERS, "cost_in_contest"],
     "place": ["spelling_in_district", "names", "names_in_district", "district", "nearby"],
@@ -56,7 +56,7 @@ class Learned(Forecaster):
             covariance[:end, start:end] = kernel.likeness(known[:end], known[start:end], self.prior.weights)
 
         _in_blocks(fill, len(known))
-        kernel.add_noise(covariance, self.sample.contests, self.prior.weights)
+        kernel.add_noise(covariance, known, self.sample.contests, self.prior.weights)
         lower = linalg.cholesky(covariance.T, lower=True, overwrite_a=True, check_finite=False)
         whitened = linalg.solve_triangular(lower, self.sample.residual, lower=True, check_finite=False)
         self.pull = linalg.solve_triangular(lower, whitened, lower=True, trans="T", check_finite=False)

@@ -23,20 +23,31 @@ _DISTINCTIVE_TITLE = 20  # Characters. Shorter titles recur in many cities.
 
 
 @dataclass(frozen=True)
-class Prior:
-    left_out: str  # The city that it has not seen, or "".
-    numbers: np.ndarray
+class Taste:
+    """Coefficients on a title. Where they have a row for each of several cities, `of` has a column for each."""
+
     meaning: np.ndarray
     concepts: np.ndarray
     spelling: np.ndarray
+
+    def of(self, titles: Titles) -> np.ndarray:
+        by_topic = titles.meaning @ self.meaning.T + titles.concepts @ self.concepts.T
+        return by_topic + coarse(titles.spelling) @ self.spelling.T
+
+
+@dataclass(frozen=True)
+class Prior:
+    left_out: str  # The city that it has not seen, or "".
+    numbers: np.ndarray
+    taste: Taste  # What the cities have in common.
+    city_tastes: Taste  # Of each large city alone. A history shows which of them its city resembles.
     weights: dict[str, float]  # The kernel's.
 
     def parts(self, titles: Titles) -> tuple[np.ndarray, np.ndarray]:
         """The appeal that each of NUMBERS adds, and the appeal of the title."""
         by_number = np.zeros_like(titles.numbers)
         by_number[:, PRIOR_NUMBERS] = titles.numbers[:, PRIOR_NUMBERS] * self.numbers
-        by_topic = titles.meaning @ self.meaning + titles.concepts @ self.concepts
-        return by_number, by_topic + coarse(titles.spelling) @ self.spelling
+        return by_number, self.taste.of(titles)
 
     def appeal(self, campaign: Campaign, titles: Titles | None = None) -> np.ndarray:
         """Each project's appeal, centred in its contest, in the campaign's order. No text is stored on the way."""
@@ -66,6 +77,13 @@ def _stored() -> dict[str, np.ndarray]:
         return dict(file)
 
 
+def _stored_taste(rows: int | np.ndarray) -> Taste:
+    stored = _stored()
+    return Taste(
+        stored["meaning"][rows], stored["concepts"][rows], (stored["spelling"][rows] * stored["spelling_steps"][rows])
+    )
+
+
 def prior_for(campaigns: Sequence[Campaign]) -> Prior:
     """The variant that has not seen these campaigns' city, known by its name or else by its titles."""
     stored = _stored()
@@ -76,11 +94,13 @@ def prior_for(campaigns: Sequence[Campaign]) -> Prior:
     else:
         owners = stored["fingerprint_cities"][np.isin(stored["fingerprints"], fingerprints(campaigns))]
         variant = int(np.bincount(owners, minlength=1).argmax())  # The first variant leaves no city out.
+    left_out = str(stored["cities"][variant])
+    # The variants' tastes come first in the file, then the large cities' own.
+    others = len(cities) + np.flatnonzero(stored["large_cities"] != left_out)
     return Prior(
-        str(stored["cities"][variant]),
+        left_out,
         stored["numbers"][variant],
-        stored["meaning"][variant],
-        stored["concepts"][variant],
-        stored["spelling"][variant] * stored["spelling_step"],
+        _stored_taste(variant),
+        _stored_taste(others),
         dict(zip(WEIGHTS, stored["weights"][variant].tolist(), strict=True)),
     )

@@ -3,6 +3,7 @@
 import io
 from collections import Counter
 from collections.abc import Mapping
+from dataclasses import fields
 
 import numpy as np
 from scipy import linalg, optimize, sparse
@@ -15,10 +16,11 @@ from ...text.encoder import WIDTH, load
 from ..scale import appeal_of, centred, contest_numbers, lineage
 from . import kernel
 from .features import COST_NUMBERS, titles_of
-from .prior import PRIOR_NUMBERS, Prior, coarse, fingerprints
+from .prior import PRIOR_NUMBERS, Prior, Taste, coarse, fingerprints
 from .sample import Sample
 
-_PENALTY = 20.0
+_PENALTY, _PENALTY_ALONE = 20.0, 3.0
+_LARGE_CITIES = 7  # Those with a taste of their own. Under a thousand projects, it is mostly noise.
 # A larger scale lets a block's coefficients grow more freely under the one penalty.
 _NUMBER_SCALE, _OWN_NUMBER_SCALE, _MEANING_SCALE = 0.3, 0.1, 2.3
 _TUNING_PROJECTS = 1400
@@ -33,34 +35,42 @@ def refit(cities: Mapping[str, History], progress: Progress) -> bytes:
     """The prior's file, from the finished campaigns of these cities."""
     load()
     design = _Design(cities)
+    large = [city for city, _size in Counter(design.city.tolist()).most_common(_LARGE_CITIES)]
+    alone = {city: design.alone(city) for city in large}
     priors, tuned = [], {}
     progress.start(_("Fitting the prior"), len(cities) + 1)
     for city in ["", *cities]:
-        priors.append(design.without(city))
+        city_tastes = _stacked([taste for other, taste in alone.items() if other != city])
+        priors.append(Prior(city, *design.without(city), city_tastes, {}))
         # A city's last cycle is left for the benchmark.
         earlier = _some_contests(cities.get(city, [])[-5:-1])
         if len(earlier) > 1 and sum(len(past.projects) for past in earlier) >= _FEWEST_TUNING_PROJECTS:
             tuned[city] = _COST_LEEWAY * _likeliest_weights(Sample(earlier, priors[-1], Progress()))
         progress.advance()
     others = [np.array([weights for city, weights in tuned.items() if city != prior.left_out]) for prior in priors]
-    spelling = np.array([prior.spelling for prior in priors])
-    step = np.float32(np.abs(spelling).max() / 127)
+    tastes = _stacked([*(prior.taste for prior in priors), *alone.values()])
+    steps = np.abs(tastes.spelling).max(axis=1, keepdims=True) / 127
     prints = [fingerprints(history) for history in cities.values()]
     file = io.BytesIO()
     np.savez_compressed(
         file,
         cities=np.array([prior.left_out for prior in priors]),
         numbers=np.array([prior.numbers for prior in priors]),
-        meaning=np.array([prior.meaning for prior in priors]),
-        concepts=np.array([prior.concepts for prior in priors]),
-        spelling=np.rint(spelling / step).astype(np.int8),
-        spelling_step=step,
+        large_cities=np.array(large),
+        meaning=tastes.meaning,
+        concepts=tastes.concepts,
+        spelling=np.rint(tastes.spelling / steps).astype(np.int8),
+        spelling_steps=steps,
         # Between the two means: a part that matters in one city alone is kept, but not at full weight.
         weights=np.array([np.sqrt(rows.mean(axis=0) * np.exp(np.log(rows).mean(axis=0))) for rows in others]),
         fingerprints=np.concatenate(prints),
         fingerprint_cities=np.repeat(np.arange(1, len(priors), dtype=np.uint8), [len(sums) for sums in prints]),
     )
     return file.getvalue()
+
+
+def _stacked(tastes: list[Taste]) -> Taste:
+    return Taste(*(np.array([getattr(taste, field.name) for taste in tastes], np.float32) for field in fields(Taste)))
 
 
 class _Design:
@@ -83,26 +93,32 @@ class _Design:
         own = sparse.block_diag([local[self.city == city] for city in cities])
         self.dense = np.column_stack([_NUMBER_SCALE * numbers, meaning, concepts]).astype(np.float32)
         self.sparse = sparse.hstack([spelling, own], "csr", np.float32)
-        self.shared_grams = spelling.shape[1]
+        self.spelling = spelling
 
-    def without(self, city: str) -> Prior:
+    def without(self, city: str) -> tuple[np.ndarray, Taste]:
         importance = np.where(self.city == city, 0, self.importance)
-        importance /= importance[importance > 0].mean()
+        return self._fitted(importance / importance[importance > 0].mean(), self.sparse, _PENALTY)
+
+    def alone(self, city: str) -> Taste:
+        return self._fitted(self.city == city, self.spelling, _PENALTY_ALONE)[1]
+
+    def _fitted(self, importance: np.ndarray, grams: sparse.csr_array, penalty: float) -> tuple[np.ndarray, Taste]:
+        """The coefficients on PRIOR_NUMBERS and on the title."""
         width = self.dense.shape[1]
 
         def gathered(values: np.ndarray) -> np.ndarray:
             weighted = (importance * centred(values, self.contests)).astype(np.float32)
-            return np.concatenate([weighted @ self.dense, weighted @ self.sparse])
+            return np.concatenate([weighted @ self.dense, weighted @ grams])
 
         def normal_equations(slopes: np.ndarray) -> np.ndarray:
-            return gathered(self.dense @ slopes[:width] + self.sparse @ slopes[width:]) + _PENALTY * slopes
+            return gathered(self.dense @ slopes[:width] + grams @ slopes[width:]) + penalty * slopes
 
-        size = width + self.sparse.shape[1]
+        size = width + grams.shape[1]
         system = LinearOperator((size, size), normal_equations, dtype=np.float32)
         slopes = cg(system, gathered(self.appeal), rtol=1e-3, maxiter=200)[0]
         edges = [len(PRIOR_NUMBERS), len(PRIOR_NUMBERS) + WIDTH, width]
-        numbers, meaning, concepts, spelling = np.split(slopes[: width + self.shared_grams], edges)
-        return Prior(city, _NUMBER_SCALE * numbers, _MEANING_SCALE * meaning, concepts, spelling, {})
+        numbers, meaning, concepts, spelling = np.split(slopes[: width + self.spelling.shape[1]], edges)
+        return _NUMBER_SCALE * numbers, Taste(_MEANING_SCALE * meaning, concepts, spelling)
 
 
 def _some_contests(history: History) -> History:
@@ -127,7 +143,7 @@ def _likeliest_weights(sample: Sample) -> np.ndarray:
         fading = kernel.fading(known, known, weights)
         likeness = kernel.weighted_sum(parts.items(), known, known, weights)
         covariance = likeness.copy()
-        kernel.add_noise(covariance, sample.contests, weights)
+        kernel.add_noise(covariance, known, sample.contests, weights)
         factor = linalg.cho_factor(covariance, check_finite=False)
         inverse = linalg.cho_solve(factor, np.eye(len(known), dtype=np.float32), check_finite=False)
         pull = inverse @ residual

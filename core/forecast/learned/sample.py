@@ -10,7 +10,7 @@ from .features import Features, Titles, features_of, joined, titles_of
 from .kernel import Normaliser
 from .prior import Prior
 
-# The fit's time is cubic in this. docs/benchmarks.md shows what more would add.
+# The fit's time is cubic in this. docs/learned-model.md shows what more would add.
 MOST_PROJECTS = 4000
 # How much of the prior is taken on trust. The kernel's "prior" part learns whether the city follows it more or less.
 PRIOR_SHARE = 0.6
@@ -25,11 +25,12 @@ class Sample:
         chosen = _newest(history)
         encode([title for past, _rows in chosen for title in past.projects["title"].tolist()], progress=progress)
         self.descriptions = bool((history[-1].projects["description"] != "").any())
+        self._tastes = prior.city_tastes
         parts, residuals, contests = [], [], []
         for place, (past, rows) in enumerate(chosen):
             titles = titles_of(past)
-            appeal = prior.appeal(past, titles)
-            parts.append(features_of(past, titles, appeal, place, rows=rows, descriptions=self.descriptions))
+            appeal, tastes = prior.appeal(past, titles), self._tastes.of(titles)
+            parts.append(features_of(past, titles, appeal, tastes, place, rows=rows, descriptions=self.descriptions))
             residuals.append((np.clip(appeal_of(past.projects), *_APPEAL_RANGE) - PRIOR_SHARE * appeal)[rows])
             contests.append(contest_numbers(past.projects)[rows] * len(chosen) + place)
         raw = joined(parts)
@@ -43,10 +44,11 @@ class Sample:
         self, campaign: Campaign, titles: Titles, prior: np.ndarray, rows: np.ndarray, private: bool
     ) -> Features:
         """The features of projects in the next cycle."""
-        cycle = self.features.cycle[-1] + 1
-        return self._normalised(
-            features_of(campaign, titles, prior, cycle, rows=rows, descriptions=self.descriptions, private=private)
+        tastes, cycle = self._tastes.of(titles), self.features.cycle[-1] + 1
+        raw = features_of(
+            campaign, titles, prior, tastes, cycle, rows=rows, descriptions=self.descriptions, private=private
         )
+        return self._normalised(raw)
 
 
 def _newest(history: History) -> list[tuple[Campaign, np.ndarray]]:
