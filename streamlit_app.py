@@ -36,6 +36,7 @@ with frame.errors_as_messages():
         for section, pages in PAGES.items()
     }
     page = st.navigation(sections)
+    frame.reload_if_first_link(page.url_path)
     frame.surround(page.title)
     if page in sections[_("Organizers")] and not access.is_organizer():
         access.sign_in()

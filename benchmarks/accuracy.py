@@ -24,7 +24,7 @@ SHORT_HISTORY = 40
 
 
 def targets(validation: bool) -> dict[str, tuple[History, Campaign]]:
-    chosen = {}
+    chosen: dict[str, tuple[History, Campaign]] = {}
     for name, cycle in EIGHT_CITIES.items():
         city = load_city(name, own=False)
         target = city.before(cycle)[-1] if validation else city.campaign(cycle)

@@ -1,13 +1,18 @@
 """Every test gets a BALLOTCAST_HOME of its own, no keys, and no way to the public data but `mirror`."""
 
+import json
 import os
 import socket
 from pathlib import Path
 
 import pytest
+from click.testing import CliRunner
 from hypothesis import HealthCheck, settings
 
+from core.cli import main
 from core.i18n import language
+from core.llm.runner import Llm
+from core.sources.demo import demo_campaigns
 from core.text import encoder as text_encoder
 
 settings.register_profile(
@@ -70,3 +75,41 @@ def built_encoder(request):
 def encoder(home, built_encoder):
     home.mkdir(exist_ok=True)
     (home / "models").symlink_to(built_encoder / "models")
+
+
+@pytest.fixture
+def town(encoder):
+    """The demo town's three invented cycles."""
+    return demo_campaigns()
+
+
+@pytest.fixture
+def run_command():
+    """`run_command("forecast", ...)` runs `ballotcast` and returns click's result."""
+    return lambda *arguments: CliRunner().invoke(
+        main, [str(argument) for argument in arguments], catch_exceptions=False
+    )
+
+
+def plausible_reply(request):
+    """What a scripted LLM answers: the schema's shape, with votes that follow the cost of the project asked about."""
+    fields = request.schema["properties"]
+    if "reasoning" not in fields:
+        listed = [json.loads(line) for line in request.question.splitlines() if line.startswith("[")]
+        return json.dumps({row[0]: round(row[4] ** 0.5) for row in listed})
+    cost = next(json.loads(line) for line in reversed(request.question.splitlines()) if line.startswith("["))[-1]
+    values = {"reasoning": "Larger projects reach more people.", "drivers": "Size.", "rank": 3}
+    return json.dumps({name: values.get(name, round(cost**0.5)) for name in fields})
+
+
+@pytest.fixture
+def scripted():
+    """`scripted(reply, context_tokens)` is an Llm whose `.model.requests` records what it was asked."""
+
+    from tests.llm_servers import ScriptedModel  # After pytest has loaded it as a plugin.
+
+    def make(reply=plausible_reply, context_tokens=100_000, **options):
+        return Llm(ScriptedModel(reply, context_tokens), **options)
+
+    make.plausible = plausible_reply
+    return make

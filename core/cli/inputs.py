@@ -14,8 +14,7 @@ from ..forecast.registry import FORECASTERS
 from ..llm.chat import Request
 from ..llm.runner import Llm
 from ..sources.files import read_campaigns
-from .read import decimal_option, sheet_option
-from .shared import EXISTING, column_option, tell, terminal_progress
+from .shared import EXISTING, table_options, tell, terminal_progress
 
 MODEL = click.Choice(list(FORECASTERS), case_sensitive=False)
 english_option = click.option("--english", is_flag=True, help="Prompt in English, whatever the city's language.")
@@ -27,9 +26,7 @@ shuffles_option = click.option(
 def file_options(command: Callable[..., None]) -> Callable[..., None]:
     """The options that `read_files` takes."""
     for option in (
-        sheet_option,
-        decimal_option,
-        column_option,
+        table_options,
         click.option("--language", metavar="CODE", help="The texts' language, where the files do not say: fr, pl."),
         click.option("--budget", type=click.FloatRange(0, 1e15, min_open=True), help="The budget of each contest."),
         click.option("--projects", type=EXISTING, required=True, help="The projects to forecast: a file or a folder."),

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -10,20 +11,20 @@ from ..errors import UserError
 from ..rules import RULES, caveats, needs_ballots, outcome
 from ..sources.files import read_campaigns
 from ..sources.pb import campaign_from_pb, read_pb
-from .shared import column_option, tell
+from .shared import table_options, tell
 
 
 @click.command("outcome")
 @click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
 @click.option("--rule", type=click.Choice(RULES), help="Use this rule in place of the file's own.")
 @click.option("--budget", type=click.FloatRange(0, 1e15), help="Use this budget for each contest.")
-@column_option
-def command(file: Path, rule: str | None, budget: float | None, columns: dict[str, str]) -> None:
+@table_options
+def command(file: Path, rule: str | None, budget: float | None, **reading: Any) -> None:
     """Print the ids of the funded projects, one a line.
 
     FILE is a .pb file, or a table of one cycle with costs and votes. Equal Shares needs a .pb file with ballots.
     """
-    campaign, ballots = _read_pb(file, rule) if file.suffix.lower() == ".pb" else (_read_table(file, columns), [])
+    campaign, ballots = _read_pb(file, rule) if file.suffix.lower() == ".pb" else (_read_table(file, reading), [])
     if budget is not None:
         contests = {key: replace(contest, budget=budget) for key, contest in campaign.contests.items()}
         campaign = replace(campaign, contests=contests)
@@ -45,8 +46,8 @@ def _read_pb(file: Path, rule: str | None) -> tuple[Campaign, list[Ballot]]:
         return campaign, read_pb(stream, file.name, ballots=True).ballots
 
 
-def _read_table(file: Path, columns: dict[str, str]) -> Campaign:
-    campaigns, notes = read_campaigns([file], finished=True, columns=columns)
+def _read_table(file: Path, reading: dict[str, Any]) -> Campaign:
+    campaigns, notes = read_campaigns([file], finished=True, **reading)
     tell(notes)
     if len(campaigns) > 1:
         raise UserError(f"{file.name} holds {len(campaigns)} cycles. Give a file with one.")

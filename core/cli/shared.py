@@ -31,6 +31,19 @@ column_option = click.option(
 )
 
 
+_decimal_option = click.option(
+    "--decimal",
+    type=click.Choice([".", ","]),
+    help="The decimal mark, where a number like 1.250 can be read both ways.",
+)
+_sheet_option = click.option("--sheet", metavar="NAME", help="The sheet of a workbook to read, or '*' for all.")
+
+
+def table_options(command: Callable[..., None]) -> Callable[..., None]:
+    """`columns`, `decimal` and `sheet`, as `read_campaigns` takes them."""
+    return column_option(_decimal_option(_sheet_option(command)))
+
+
 def _text_of(ctx: click.Context, option: click.Parameter, file: Path | None) -> str:
     if file is None:
         return ""

@@ -15,6 +15,7 @@ SHUFFLES = 100
 SWEPT_DIMENSIONS = (1, 2, 5, 10, 15, 20, 30, 50)
 _COST_BANDS = 4
 _CHANCE_BINS = 5
+_FEWEST_IN_BAND = 5
 
 
 def top_jaccard_curves(projects: pd.DataFrame) -> pd.DataFrame:
@@ -65,7 +66,8 @@ def reliability(projects: pd.DataFrame) -> pd.DataFrame:
     rows = projects.dropna(subset=["funded_probability", "funded"])
     band = (rows["funded_probability"] * _CHANCE_BINS).clip(upper=_CHANCE_BINS - 1).astype(int).rename("band")
     grouped = rows.groupby(["label", band])
-    return grouped.agg(chance=("funded_probability", "mean"), funded=("funded", "mean"), projects=("funded", "size"))
+    bands = grouped.agg(chance=("funded_probability", "mean"), funded=("funded", "mean"), projects=("funded", "size"))
+    return bands[bands["projects"] >= _FEWEST_IN_BAND]
 
 
 def tau_by_dimension(test: Backtest, progress: Progress) -> pd.DataFrame:

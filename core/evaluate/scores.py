@@ -83,10 +83,9 @@ def winners(result: Campaign) -> np.ndarray:
 
 
 def _resampled(rows: pd.DataFrame, samples: dict[str, np.ndarray]) -> np.ndarray:
-    return sum(
-        metrics.resampled_tau(part["predicted_votes"], part["votes"], samples[key]) * len(part) / len(rows)
-        for key, part in rows.groupby("contest")
-    )
+    contests = list(rows.groupby("contest"))
+    taus = [metrics.resampled_tau(part["predicted_votes"], part["votes"], samples[key]) for key, part in contests]
+    return np.average(taus, axis=0, weights=[len(part) for _key, part in contests])
 
 
 def _summary(forecast: Forecast, rows: pd.DataFrame, resampled: np.ndarray, result: Campaign) -> dict[str, object]:

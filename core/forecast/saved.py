@@ -1,6 +1,6 @@
 """Forecasts that are kept, to be scored when the results arrive. See docs/storage.md."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 
 import pandas as pd
@@ -45,9 +45,17 @@ def save_forecast(forecast: Forecast) -> None:
         forecast.seconds,
         forecast.tokens,
     )
-    SHELF.save(
-        "/".join([fold(saved.city), str(saved.cycle), forecast.label, str(saved.made), *campaign.contests]), saved
-    )
+    SHELF.save(_name(saved), saved)
+
+
+def move_forecasts(city: str, cycle: int, new_city: str, new_cycle: int) -> None:
+    """Keep a campaign's forecasts with it when it is renamed."""
+    for name, saved in SHELF.load_all()[0].items():
+        if (fold(saved.city), saved.cycle) == (fold(city), cycle):
+            moved = replace(saved, city=new_city, cycle=new_cycle)
+            SHELF.save(_name(moved), moved)
+            if _name(moved) != name:
+                SHELF.delete(name)
 
 
 def saved_forecasts(campaign: Campaign, *, dated: bool = True) -> dict[str, Forecast]:
@@ -62,3 +70,8 @@ def saved_forecasts(campaign: Campaign, *, dated: bool = True) -> dict[str, Fore
             table = predictions(rows["votes"], rows["reasoning"].fillna(""))
             found[name] = Forecast(saved.model, blind, table, saved.errors, source, [], saved.seconds, saved.tokens)
     return found
+
+
+def _name(saved: SavedForecast) -> str:
+    contests = sorted({row[0] for row in saved.rows})
+    return "/".join([fold(saved.city), str(saved.cycle), saved.model, saved.source, str(saved.made), *contests])

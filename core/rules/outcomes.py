@@ -42,7 +42,7 @@ def outcome(campaign: Campaign, contest_id: str, rule: str | None = None, ballot
     ids, costs = projects["project_id"].tolist(), projects["cost"].to_numpy()
     votes = projects["votes"].to_numpy()
     if np.isnan(votes).all() and ballots:
-        votes = _tally(ids, ballots, contest)
+        votes = tally(ids, ballots, contest)
     if needs_ballots(rule):
         if not ballots:
             message = _("{rule} needs each voter's ballot, and contest {contest} has none. Choose a greedy rule.")
@@ -98,7 +98,7 @@ def _approved(ballot: Ballot) -> Sequence[str]:
     return [project for project, points in zip(ballot.choices, ballot.points, strict=False) if points > 0]
 
 
-def _tally(ids: list[str], ballots: Sequence[Ballot], contest: Contest) -> np.ndarray:
+def tally(ids: list[str], ballots: Sequence[Ballot], contest: Contest) -> np.ndarray:
     """Totals for a file that has only ballots: points where given, Borda scores for rankings, else approvals."""
     top = contest.max_choices or max(len(ballot.choices) for ballot in ballots)
     worth = range(top, 0, -1) if contest.vote_type == "ordinal" else repeat(1)

@@ -11,7 +11,7 @@ import pandas as pd
 from ..campaign import Campaign
 from ..errors import UserError
 from ..i18n import _
-from ..rules.outcomes import _tally
+from ..rules.outcomes import tally
 from . import limits
 from .cells import plain_text
 from .merging import merge
@@ -144,7 +144,7 @@ def _read_contest(file: PbFile, finished: bool | None) -> Reading:
     reading = Reading(file.name)
     rows = pd.DataFrame(file.projects(withdrawn=True), index=file.lines).astype({"cost": float, "votes": float})
     if file.ballots:
-        rows["votes"] = _tally(rows["project_id"].tolist(), file.ballots, file.contest)
+        rows["votes"] = tally(rows["project_id"].tolist(), file.ballots, file.contest)
     for name in rows.columns.intersection(["title", "description"]):
         rows[name] = plain_text(rows[name].tolist(), one_line=name == "title").set_axis(rows.index)
     rows = usable_rows(rows.assign(cycle=file.cycle), reading, finished)

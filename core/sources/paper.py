@@ -82,5 +82,7 @@ def _read(content: bytes) -> pd.DataFrame:
 
 def _without_personal_details(stream: IO[bytes]) -> bytes:
     rows = _read(stream.read()).drop(columns="prompt", errors="ignore")
-    text = {name: rows[name].map(scrub, na_action="ignore") for name in rows.select_dtypes("str") if name != "project_id"}
+    text = {
+        name: rows[name].map(scrub, na_action="ignore") for name in rows.select_dtypes("str") if name != "project_id"
+    }
     return str(rows.assign(**text).to_csv(sep=";", index=False)).encode()

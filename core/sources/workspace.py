@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-import os
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Generic, TypeVar
@@ -48,10 +48,13 @@ class Shelf(Generic[T]):
     def delete(self, name: str) -> None:
         self.path(name).unlink(missing_ok=True)
 
-    def stamp(self) -> tuple[tuple[int, int], ...]:
+    def stamp(self) -> frozenset[tuple[int, int]]:
         """Changes whenever the shelf does, also through another process."""
-        with os.scandir(self._folder()) as entries:
-            return tuple(sorted((entry.inode(), entry.stat().st_mtime_ns) for entry in entries if entry.name[0] != "."))
+        marks = set()
+        for path in self._files():
+            with suppress(FileNotFoundError):  # Deleted since it was listed.
+                marks.add((path.stat().st_ino, path.stat().st_mtime_ns))
+        return frozenset(marks)
 
     def path(self, name: str) -> Path:
         # Names are users' text, so they never become part of a path.

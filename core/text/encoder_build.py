@@ -54,8 +54,8 @@ class _Graph:
         self.constants: list[TensorProto] = []
 
     def serialized(self) -> bytes:
-        places = self.weights["embeddings.position_embeddings.weight"]
-        places = self.constant(places + self.weights["embeddings.token_type_embeddings.weight"][0])
+        positions = self.weights["embeddings.position_embeddings.weight"]
+        places = self.constant(positions + self.weights["embeddings.token_type_embeddings.weight"][0])
         tokens = self.node("Shape", "words", start=1, end=2)
         state = self.normed("words", self.node("Slice", places, self.constant(np.array([0])), tokens), "embeddings")
         for index in range(self.config.num_hidden_layers):

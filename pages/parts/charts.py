@@ -27,7 +27,9 @@ def show_chart(figure: go.Figure, alt: str, table: pd.DataFrame, key: str, *, he
     marks = get_decimal_symbol(language.get()) + get_group_symbol(language.get())
     legend = {"orientation": "h", "yanchor": "bottom", "y": 1.02, "x": 0, "title": None}
     # No dragging: on a phone it would take over scrolling.
-    figure.update_layout(margin={"l": 0, "r": 8, "t": 8, "b": 0}, legend=legend, separators=marks, dragmode=False)
+    figure.update_layout(
+        margin={"l": 0, "r": 8, "t": 8, "b": 0}, legend=legend, separators=marks, dragmode=False, height=height
+    )
     st.plotly_chart(figure, height=height, key=key, alt=alt, config={"displayModeBar": False})
     with st.expander(_("These figures as a table"), type="compact"):
         show_table(table, alt)

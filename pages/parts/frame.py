@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import wraps
+from itertools import count
 from typing import Any
 
 import streamlit as st
@@ -12,6 +13,7 @@ from core.jobs import explain
 from pages.parts import access
 from pages.parts.text import escape
 
+_runs = count()
 _STYLE = """<style>
 [data-testid="stMainBlockContainer"] { max-width: 76rem; padding-top: 3.75rem; }
 [data-testid="stCaptionContainer"] { opacity: 1; color: color-mix(in srgb, currentColor 78%, transparent); }
@@ -36,6 +38,13 @@ def surround(title: str) -> None:
         access.sign_out_button()
         # Screen readers choose their voice by this. The code is one of ours, never a visitor's text.
         st.html(f"<script>document.documentElement.lang = '{language.get()}'</script>", unsafe_allow_javascript=True)
+
+
+def reload_if_first_link(path: str) -> None:
+    """A fresh Streamlit server answers its first deep link with "Page not found", before this app has named its pages."""
+    if next(_runs) == 0 and path and st.context.url:
+        st.html("<script>location.reload()</script>", unsafe_allow_javascript=True)
+        st.stop()
 
 
 @contextmanager

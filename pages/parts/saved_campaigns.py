@@ -8,6 +8,7 @@ import streamlit as st
 
 from core.campaign import Campaign
 from core.errors import UserError
+from core.forecast.saved import move_forecasts
 from core.i18n import _
 from core.sources import stored
 from core.sources.cities import city_names
@@ -145,6 +146,7 @@ def _edit(item: stored.StoredCampaign) -> None:
 
     def change() -> None:
         stored.rename(item.city, item.cycle, city, cycle)
+        move_forecasts(item.city, item.cycle, city, cycle)
         stored.save(replace(campaign, city=city, cycle=cycle), renamings)
 
     _act(_("Save changes"), change, _("Saved: {names}.", names=f"{city} {cycle}"))

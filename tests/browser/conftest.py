@@ -12,6 +12,7 @@ import requests
 from playwright.sync_api import expect, sync_playwright
 
 ROOT = Path(__file__).parents[2]
+STREAMLIT = [sys.executable, "-m", "streamlit", "run", "streamlit_app.py", "--server.port"]
 expect.set_options(timeout=90_000)
 
 
@@ -49,12 +50,12 @@ def serve(home, encoder, free_port, tmp_path):
     """`serve(**environment)` starts the app and returns its URL. Ask for `mirror` too for the real cities."""
     servers, log = [], tmp_path / "server.log"
 
-    def start(**environment):
-        port = free_port()
-        command = [sys.executable, "-m", "streamlit", "run", "streamlit_app.py", f"--server.port={port}"]
+    def start(command=STREAMLIT, folder=ROOT, **environment):
+        port, environment = free_port(), os.environ | {"STREAMLIT_SERVER_HEADLESS": "true"} | environment
         with log.open("ab") as output:
-            options = {"cwd": ROOT, "env": os.environ | environment, "stdout": output, "stderr": output}
-            servers.append(subprocess.Popen([*command, "--server.headless=true"], **options))
+            servers.append(
+                subprocess.Popen([*command, str(port)], cwd=folder, env=environment, stdout=output, stderr=output)
+            )
         for _attempt in range(600):
             try:
                 requests.get(f"http://127.0.0.1:{port}/_stcore/health", timeout=5)

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
@@ -56,7 +57,7 @@ def enter(settle, page):
     return enter
 
 
-def test_from_a_decidim_export_and_a_clerks_sheet(campaigns_page, drop, enter, settle, home):
+def test_from_a_decidim_export_and_a_clerks_sheet(campaigns_page, drop, enter, settle, choose, home):
     page = campaigns_page()
     drop("resultats.csv", CLERK)
     expect(page.get_by_text("1,514", exact=True)).to_be_visible()
@@ -77,6 +78,15 @@ def test_from_a_decidim_export_and_a_clerks_sheet(campaigns_page, drop, enter, s
     assert [(each.budget, each.rule) for each in shortlist.contests.values()] == [(50000, "greedy")]
     kept = "".join(path.read_text() for path in (home / "workspace").rglob("*.json"))
     assert not any(detail in kept for detail in ("example.org", "Fictive", "Inventé"))
+
+    page.get_by_role("link", name="Shortlist").click()
+    settle(page)
+    choose(page, "City", "Villefictive")
+    with page.expect_download() as download:
+        page.get_by_role("button", name="CSV").click()
+    forecast = pd.read_csv(download.value.path())
+    assert set(forecast["title"]) == {"Une haie fruitière", "Un parcours de santé"}
+    assert forecast["funded_probability"].sum() == pytest.approx(1)  # The budget has room for one of the two.
 
 
 def test_questions_are_asked_once_and_faults_explained(campaigns_page, drop, choose):

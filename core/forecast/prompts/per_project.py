@@ -42,7 +42,7 @@ class PerProject(Prompted):
 
     def predict(self, campaign: Campaign) -> pd.DataFrame:
         answers = self.refitting(lambda: self.llm.ask(self.requests(campaign), self.options.progress, self._check))
-        read = [{} if answer.error else json.loads(answer.text) for answer in answers]
+        read: list[dict[str, Any]] = [{} if answer.error else json.loads(answer.text) for answer in answers]
         return predictions(
             [fields.get("votes", np.nan) for fields in read],
             [" ".join(str(fields.get(name, "")) for name in self.text_fields).strip() for fields in read],
