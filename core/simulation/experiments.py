@@ -89,13 +89,13 @@ def _order(runs: list[Run]) -> list[str]:
     if not (order.real or ids.real):
         return [*said, _("There is no sign that the list's order sways these voters.")]
     said.append(_("These voters are swayed by how the list is presented."))
-    if len(runs) > 3 and order.real:
-        shuffled = noise.shift(runs[3], runs[4])
+    if len(runs) > 3:
+        shuffled, larger = noise.shift(runs[3], runs[4]), max(order, ids, key=lambda shift: shift.excess)
         message = _(
             "Two votes with the list shuffled for each voter differed by {moved}: after allowing for chance, "
-            "shuffling removed {share} of the order's effect on the result."
+            "shuffling removed {share} of the larger effect on the result."
         )
-        said.append(message.format(moved=percent(shuffled.moved), share=percent(shuffling_removes(order, shuffled))))
+        said.append(message.format(moved=percent(shuffled.moved), share=percent(shuffling_removes(larger, shuffled))))
     return said
 
 
