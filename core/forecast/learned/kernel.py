@@ -50,7 +50,7 @@ class Normaliser:
             name: unit_rows(getattr(features, name), self.rarities.get(name))
             for name in (*self.rarities, "districts", "categories")
         }
-        return replace(features, **scaled)  # type: ignore[arg-type]
+        return replace(features, **scaled)
 
 
 def pair_parts(known: Features, new: Features) -> Iterator[tuple[str, np.ndarray]]:
