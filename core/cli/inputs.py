@@ -72,6 +72,7 @@ def tell_usage(llm: Llm) -> None:
     used = llm.usage
     tell(
         [
-            f"Used {used.calls} calls and {used.cached_calls} cached; {used.input_tokens} tokens in, {used.output_tokens} out."
+            f"Used {used.calls} calls and {used.cached_calls} cached; {used.input_tokens} tokens in, "
+            f"{used.output_tokens} out."
         ]
     )

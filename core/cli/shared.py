@@ -21,7 +21,7 @@ def _mapping(ctx: click.Context, option: click.Parameter, pairs: tuple[str, ...]
     return {field.strip(): header for field, _equals, header in (pair.partition("=") for pair in pairs)}
 
 
-column_option = click.option(
+_column_option = click.option(
     "--column",
     "columns",
     multiple=True,
@@ -41,7 +41,7 @@ _sheet_option = click.option("--sheet", metavar="NAME", help="The sheet of a wor
 
 def table_options(command: Callable[..., None]) -> Callable[..., None]:
     """`columns`, `decimal` and `sheet`, as `read_campaigns` takes them."""
-    return column_option(_decimal_option(_sheet_option(command)))
+    return _column_option(_decimal_option(_sheet_option(command)))
 
 
 def _text_of(ctx: click.Context, option: click.Parameter, file: Path | None) -> str:

@@ -16,7 +16,7 @@ from ..simulation.run import FAULTS, Run
 from ..simulation.setup import METHODS, ORDERS, PERSONA_SOURCES, VOTERS, Mix, Setup
 from ..simulation.simulate import estimate, replay, simulate
 from ..simulation.studies import CityStudy, Study, ZurichStudy
-from .shared import EXISTING, NEW_FILE, column_option, emit, tell, terminal_progress
+from .shared import EXISTING, NEW_FILE, emit, table_options, tell, terminal_progress
 
 _SIMULATED = "Simulated voters show a model's biases. They are no substitute for residents."
 _MEASURES = {
@@ -34,7 +34,7 @@ _MEASURES = {
 @click.option("--projects", type=EXISTING, help="A .pb file or a table, in place of Zurich.")
 @click.option("--cycle", type=int, help="The year; by default the last.")
 @click.option("--contest", help="A contest's id or name; by default the largest.")
-@column_option
+@table_options
 @click.option("--count", type=int, default=Setup.count, help="The number of voters.")
 @click.option("--method", type=click.Choice(list(METHODS)), default=Setup.method)
 @click.option("--k", "-k", type=int, default=Setup.k, help="Projects on a k-approval or ranked ballot.")
@@ -61,7 +61,8 @@ def command(
     if recorded:
         _refuse_settings_beside_replay()
         return _finish(replay(recorded), out, as_json)
-    study = _study(*(options.pop(name) for name in ("city", "projects", "cycle", "contest", "columns")))
+    reading = {name: options.pop(name) for name in ("columns", "decimal", "sheet")}
+    study = _study(reading, *(options.pop(name) for name in ("city", "projects", "cycle", "contest")))
     setup, llm = _setup(**options), None
     if setup.voters == "live" and (choice := configured_choice()):
         llm = Llm(open_model(choice))
@@ -89,13 +90,15 @@ def _refuse_settings_beside_replay() -> None:
             raise UserError(f"{option.opts[0]} cannot change a recording. Leave it out, or leave out --replay.")
 
 
-def _study(city: str | None, path: Path | None, cycle: int | None, contest: str | None, columns: dict) -> Study:
+def _study(
+    reading: dict[str, Any], city: str | None, path: Path | None, cycle: int | None, contest: str | None
+) -> Study:
     if city and path:
         raise UserError("Give --city or --projects, not both.")
     if path:
         from ..sources.files import read_campaigns
 
-        campaigns, notes = read_campaigns([path], finished=False, columns=columns)
+        campaigns, notes = read_campaigns([path], finished=False, **reading)
         tell(notes)
     elif city and city.casefold() not in ("zurich", "zürich"):
         from ..sources.cities import load_city

@@ -8,21 +8,13 @@ from typing import Any
 
 import pandas as pd
 
+from ..forecast.learned.reasons import REASON_LABELS
 from ..forecast.run import rule_notes
 from ..i18n import N_, _, number, percent
 from ..text.words import fold
 from .desk import Assessment, Desk
 from .standings import Placing
 
-REASON_LABELS = {
-    "elsewhere": N_("How such ideas do in other cities"),
-    "precedents": N_("How similar projects did here"),
-    "size": N_("The project's size, judged by its cost"),
-    "place": N_("Its district and the places that it names"),
-    "category": N_("Its category"),
-    "rivals": N_("Competition from projects like it"),
-    "wording": N_("How much the title covers"),
-}
 NOT_ENOUGH = N_(
     "Not enough to go on: no past project is like this one. Say plainly what would be built or done, and where."
 )

@@ -9,11 +9,11 @@ import numpy as np
 from ..errors import UserError
 from ..evaluate.track_record import TrackRecord, blend, find_record
 from ..forecast.base import Options
-from ..forecast.prompts.base import as_json, object_schema, text_up_to
+from ..forecast.prompts.base import as_json, text_up_to
 from ..forecast.registry import create
 from ..i18n import _
 from ..jobs import Progress
-from ..llm.chat import Request
+from ..llm.chat import Request, object_schema
 from ..llm.runner import Llm
 from ..text.personal import scrub
 from ..text.words import words

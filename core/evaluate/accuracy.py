@@ -23,11 +23,12 @@ def tested_tau(fitted: Forecaster) -> float | None:
 
 
 def accuracy_of(fitted: Forecaster, tau: float | None) -> str:
-    """From the model's `tested_tau` in this city where there is one, else on the benchmark. Invented data measures nothing."""
+    """From `tested_tau` in this city if there is one, else from the benchmark. Invented data measures nothing."""
     last = fitted.history[-1] if fitted.history else None
     if last and not last.invented and tau is not None:
         message = _(
-            "Tested on {cycle} from the cycles before it, this method put {right} of pairs of projects in the right order; guessing gets half."
+            "Tested on {cycle} from the cycles before it, this method put {right} of pairs of projects in "
+            "the right order; guessing gets half."
         )
         return message.format(cycle=last.cycle or _("the last cycle"), right=percent(pairs_right(tau)))
     measured = benchmark()["tau"]["mean"]
@@ -37,10 +38,12 @@ def accuracy_of(fitted: Forecaster, tau: float | None) -> str:
     right = percent(pairs_right(measured[name]))
     if not last:
         return _(
-            "This is rough: on eight cities, with no history, {right} of pairs of projects came out in the right order; guessing gets half.",
+            "This is rough: on eight cities, with no history, {right} of pairs of projects came out in the "
+            "right order; guessing gets half.",
             right=right,
         )
     return _(
-        "Tested on eight real cities, this method put {right} of pairs of projects in the right order; guessing gets half.",
+        "Tested on eight real cities, this method put {right} of pairs of projects in the right order; "
+        "guessing gets half.",
         right=right,
     )

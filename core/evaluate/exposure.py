@@ -13,10 +13,10 @@ import numpy as np
 import pandas as pd
 
 from ..campaign import Campaign
-from ..forecast.prompts.base import as_json, object_schema, text_up_to, whole_number
+from ..forecast.prompts.base import as_json, text_up_to, whole_number
 from ..i18n import N_, _
 from ..jobs import Progress
-from ..llm.chat import Request
+from ..llm.chat import Request, object_schema
 from ..llm.runner import Llm
 from ..text.boilerplate import own_words
 from ..text.words import fold, words

@@ -53,7 +53,8 @@ llm.set_up("settings_llm")
 caps = {"each": number(settings().visitor_calls), "all": number(settings().daily_calls)}
 st.caption(
     _(
-        "Each visitor may make {each} calls a day, and all together {all}: see BALLOTCAST_VISITOR_CALLS and BALLOTCAST_DAILY_CALLS.",
+        "Each visitor may make {each} calls a day, and all together {all}: see BALLOTCAST_VISITOR_CALLS "
+        "and BALLOTCAST_DAILY_CALLS.",
         **caps,
     )
 )

@@ -72,7 +72,7 @@ with st.container(horizontal=True):
     for label, write, name in (
         (_("Report for a committee"), export.as_report, "shortlist.html"),
         (_("Excel workbook"), export.as_xlsx, "shortlist.xlsx"),
-        ("CSV", export.as_csv, "shortlist.csv"),
+        (_("CSV file"), export.as_csv, "shortlist.csv"),
     ):
         st.download_button(
             label, partial(copy_context().run, write, outlook), name, on_click="ignore", icon=":material/download:"

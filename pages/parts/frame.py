@@ -41,7 +41,7 @@ def surround(title: str) -> None:
 
 
 def reload_if_first_link(path: str) -> None:
-    """A fresh Streamlit server answers its first deep link with "Page not found", before this app has named its pages."""
+    """A fresh Streamlit server says "Page not found" to its first deep link, before the app has named its pages."""
     if next(_runs) == 0 and path and st.context.url:
         st.html("<script>location.reload()</script>", unsafe_allow_javascript=True)
         st.stop()

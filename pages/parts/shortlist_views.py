@@ -100,7 +100,8 @@ def overlaps(review: Review, campaign: Campaign) -> None:
     groups = kinds[st.radio(_("Show"), list(kinds), horizontal=True)]
     st.caption(
         _(
-            "These are leads to check. The finder misses about a third of duplicates, mostly those that are worded differently."
+            "These are leads to check. The finder misses about a third of duplicates, mostly those that are "
+            "worded differently."
         )
     )
     pages = -(-len(groups) // _GROUPS_A_PAGE)

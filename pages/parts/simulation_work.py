@@ -60,7 +60,9 @@ def obtain(
             _("Start the vote") if task is None else _("Resume") if task.job.error else _("Ask the failed voters again")
         )
         with st.container(horizontal=True, vertical_alignment="center"):
-            st.button(label, type="primary", on_click=_start, args=(asked, work, llm), key="simulation_start")
+            if st.button(label, type="primary", key="simulation_start"):
+                _start(asked, work, llm)
+                st.rerun()
             st.caption(escape(needed.describe()))
     if task is None:
         return None

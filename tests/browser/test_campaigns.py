@@ -83,7 +83,7 @@ def test_from_a_decidim_export_and_a_clerks_sheet(campaigns_page, drop, enter, s
     settle(page)
     choose(page, "City", "Villefictive")
     with page.expect_download() as download:
-        page.get_by_role("button", name="CSV").click()
+        page.get_by_role("button", name="CSV file").click()
     forecast = pd.read_csv(download.value.path())
     assert set(forecast["title"]) == {"Une haie fruitière", "Un parcours de santé"}
     assert forecast["funded_probability"].sum() == pytest.approx(1)  # The budget has room for one of the two.

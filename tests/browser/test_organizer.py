@@ -80,7 +80,7 @@ def test_a_shortlist_is_uploaded_edited_and_exported(serve, page, settle, choose
         settle(page)
         no_errors(page)
     with page.expect_download() as download:
-        page.get_by_role("button", name="CSV").click()
+        page.get_by_role("button", name="CSV file").click()
     assert len(pd.read_csv(download.value.path())) == len(proposals) - 1
 
 

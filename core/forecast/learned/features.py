@@ -75,12 +75,16 @@ def titles_of(campaign: Campaign, *, private: bool = False) -> Titles:
     meaning, spelling = encode(titles, private=private), letter_grams(titles, (3, 4, 5), GRAM_BITS)
     costs = pd.Series(log_costs(projects))
     by_contest = costs.groupby(groups)
+    neighbours = np.log(costs.groupby([groups, projects["district"]]).transform("size")).mask(
+        projects["district"] == ""
+    )
     numbers = [
         np.clip(centred(costs.to_numpy(), groups), -4, 4),
         3 * np.exp(costs - by_contest.transform("max")),
         3 * by_contest.rank() / (by_contest.transform("size") + 1),
         *_rivalry(meaning, unit_rows(spelling), groups),
-        np.log(costs.groupby([groups, projects["district"]]).transform("size")),
+        # A project that names no district is not alone in one.
+        neighbours.fillna(neighbours.groupby(groups).transform("mean")).fillna(0),
         2 * np.log1p(_copies_elsewhere(titles, groups)),
         2 * np.log1p(projects["title"].str.len()),
         *(3 * np.log1p(projects[name].str.count(",")) for name in ("title", "category", "beneficiaries")),

@@ -13,24 +13,15 @@ from ...campaign import Campaign
 from ...i18n import N_, _
 from ...text import encoder
 from ..base import Forecaster, predictions
-from ..scale import Scale
+from ..scale import Scale, contest_numbers
 from . import kernel
-from .features import COST_NUMBERS, RIVAL_NUMBERS, WORDING_NUMBERS, Features, titles_of
+from .features import Features, titles_of
 from .prior import prior_for
+from .reasons import REASONS, in_words
 from .sample import PRIOR_SHARE, Sample
 
 T = TypeVar("T")
 _BLOCK = 128
-
-REASONS = {
-    "elsewhere": ["prior", "tastes"],
-    "precedents": ["meaning", "meaning_in_contest", "spelling", "resubmission", "opening"],
-    "size": [*COST_NUMBERS, "cost_in_contest"],
-    "place": ["spelling_in_district", "names", "names_in_district", "district", "nearby"],
-    "category": ["category"],
-    "rivals": RIVAL_NUMBERS,
-    "wording": WORDING_NUMBERS,
-}
 
 
 class Learned(Forecaster):
@@ -66,9 +57,9 @@ class Learned(Forecaster):
 
     def predict(self, campaign: Campaign) -> pd.DataFrame:
         encoder.encode(campaign.projects["title"].tolist(), progress=self.options.progress)
-        if not self.history:
-            return predictions(self.scale.votes(campaign, prior_for([campaign]).appeal(campaign)))
-        return predictions(self.scale.votes(campaign, self.reasons(campaign).sum(axis=1).to_numpy()))
+        reasons = self.reasons(campaign)
+        votes = self.scale.votes(campaign, reasons.sum(axis=1).to_numpy())
+        return predictions(votes, in_words(reasons, contest_numbers(campaign.projects)))
 
     def hindcast(self) -> np.ndarray | None:
         if not self.history:

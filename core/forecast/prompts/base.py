@@ -112,10 +112,6 @@ def with_ranks(projects: pd.DataFrame) -> pd.DataFrame:
     return projects.assign(rank=projects.groupby("contest")["votes"].rank(method="min", ascending=False))
 
 
-def object_schema(**properties: dict[str, Any]) -> dict[str, Any]:
-    return {"type": "object", "properties": properties, "required": list(properties), "additionalProperties": False}
-
-
 def whole_number(least: int, most: int) -> dict[str, Any]:
     return {"type": "integer", "minimum": least, "maximum": most}
 

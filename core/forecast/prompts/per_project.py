@@ -9,10 +9,10 @@ import pandas as pd
 from ...campaign import Campaign, Contest
 from ...errors import UserError
 from ...i18n import N_, _, number
-from ...llm.chat import Request
+from ...llm.chat import Request, object_schema
 from ...text.boilerplate import own_words
 from ..base import predictions
-from .base import DATA_ONLY, Prompted, as_json, json_lines, object_schema, text_up_to, whole_number
+from .base import DATA_ONLY, Prompted, as_json, json_lines, text_up_to, whole_number
 
 _MOST_DESCRIPTION = 1500
 _REASONING_CHARACTERS = 600

@@ -14,16 +14,16 @@ from scipy.special import ndtri
 from ...campaign import Campaign, Contest
 from ...errors import UserError
 from ...i18n import N_, _
-from ...llm.chat import Request
+from ...llm.chat import Request, object_schema
 from ...text.boilerplate import own_words
 from ..base import predictions
-from .base import DATA_ONLY, Prompted, json_lines, object_schema, text_up_to, whole_number, with_ranks
+from .base import DATA_ONLY, Prompted, json_lines, text_up_to, whole_number, with_ranks
 from .list_answers import ListAnswer, joined_scores, read_answer
 
 _MOST_IN_PART = 250
 _FEWEST_IN_PART = 6
 _OVERLAP = 0.3
-_TOKENS_PER_ANSWER = 16
+_TOKENS_PER_ANSWER = 22  # Small models spell digits one by one, and pad JSON with spaces.
 _DESCRIPTION_CHARACTERS = 280
 _PAST_SHARE_OF_ROOM = 0.4
 _PAST_CYCLES = 2

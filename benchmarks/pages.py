@@ -1,0 +1,98 @@
+"""The app as visitors meet it: start-up, each page, and a click in Chromium."""
+
+import shutil
+import tempfile
+import time
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from playwright.sync_api import Page, sync_playwright
+
+from core.settings import ROOT
+from core.sources.cities import load_city
+
+from .shared import show
+from .websocket import Visitor, server
+
+PAGES = ["", "past_projects", "how_it_works", "simulation", "shortlist", "compare_models", "campaigns", "settings"]
+_EMPTY_APP = "import pandas, plotly.graph_objects, streamlit as st\nst.text_input('Title')\n"
+# From the click to the frame that shows another forecast.
+_TIMED_CLICK = """async () => {
+    const shown = () => document.querySelector('.st-key-forecast')?.innerText.split('\\n', 5).join(), before = shown()
+    const started = performance.now()
+    document.querySelector('[data-testid=stFormSubmitButton] button').click()
+    while (shown() === before || !/About|Not enough/.test(shown())) await new Promise(requestAnimationFrame)
+    return performance.now() - started
+}"""
+
+
+def start_up(page: Page, script: Path) -> float:
+    started = time.perf_counter()
+    with server(script) as (port, _pid):
+        page.goto(f"http://127.0.0.1:{port}")
+        page.get_by_label("Title").fill("Trees")
+        return time.perf_counter() - started
+
+
+def clicks(page: Page, port: int) -> pd.DataFrame:
+    page.goto(f"http://127.0.0.1:{port}")
+    times = []
+    for title in load_city("Toulouse").history[-2].projects["title"].head(41):
+        page.get_by_label("Title").fill(f"{title}, suite")
+        page.get_by_label("Description").click()
+        times.append(page.evaluate(_TIMED_CLICK))
+        page.wait_for_timeout(1000)
+    return pd.DataFrame(
+        {"median, ms": np.median(times[1:]), "95th percentile, ms": np.quantile(times[1:], 0.95)}, ["Toulouse"]
+    )
+
+
+def page_times(port: int, city: str) -> pd.DataFrame:
+    visitor = Visitor(port)
+    visitor.run()
+    visitor.run(values={"City": city})
+    times = {page or "draft": [visitor.run(page) for _time in range(4)] for page in PAGES}
+    if visitor.errors:
+        raise RuntimeError(f"A page showed an error for {city}.")
+    return pd.DataFrame(
+        {
+            f"{city}, first": {page: runs[0] for page, runs in times.items()},
+            f"{city}, warm": {page: np.median(runs[1:]) for page, runs in times.items()},
+        }
+    )
+
+
+def main() -> None:
+    with sync_playwright() as playwright, tempfile.TemporaryDirectory() as folder:
+        browser = playwright.chromium.launch(
+            executable_path=shutil.which("chromium"), args=["--disable-background-networking"]
+        )
+        empty = Path(folder, "empty.py")
+        empty.write_text(_EMPTY_APP)
+        scripts = {"Empty app": empty, "Ballotcast": ROOT / "streamlit_app.py"}
+        rounds = []
+        for _round in range(5):
+            with browser.new_context() as first, browser.new_context() as second:
+                pages = first.new_page(), second.new_page()
+                rounds.append(
+                    {name: start_up(page, script) for page, (name, script) in zip(pages, scripts.items(), strict=True)}
+                )
+        medians = pd.DataFrame(rounds).median()
+        show(
+            "From process start to a title typed",
+            pd.DataFrame({"seconds": medians, "ratio": medians / medians.iloc[0]}),
+            2,
+        )
+        with server() as (port, _pid):
+            show("From click to forecast on screen", clicks(browser.new_page(), port), 0)
+            browser.close()
+            show(
+                "Pages over the websocket, seconds",
+                pd.concat([page_times(port, city) for city in ("Toulouse", "Warszawa")], axis=1),
+                2,
+            )
+
+
+if __name__ == "__main__":
+    main()

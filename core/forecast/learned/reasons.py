@@ -1,0 +1,40 @@
+"""The parts of the kernel, grouped into reasons that a resident can read."""
+
+import numpy as np
+import pandas as pd
+
+from ...i18n import N_, _
+from ..scale import centred
+from .features import COST_NUMBERS, RIVAL_NUMBERS, WORDING_NUMBERS
+
+REASONS = {
+    "elsewhere": ["prior", "tastes"],
+    "precedents": ["meaning", "meaning_in_contest", "spelling", "resubmission", "opening"],
+    "size": [*COST_NUMBERS, "cost_in_contest"],
+    "place": ["spelling_in_district", "names", "names_in_district", "district", "nearby"],
+    "category": ["category"],
+    "rivals": RIVAL_NUMBERS,
+    "wording": WORDING_NUMBERS,
+}
+REASON_LABELS = {
+    "elsewhere": N_("How such ideas do in other cities"),
+    "precedents": N_("How similar projects did here"),
+    "size": N_("The project's size, judged by its cost"),
+    "place": N_("Its district and the places that it names"),
+    "category": N_("Its category"),
+    "rivals": N_("Competition from projects like it"),
+    "wording": N_("How much the title covers"),
+}
+_WORTH_NAMING = 0.08  # In appeal, of which 1 about doubles the votes.
+_MOST_NAMED = 3
+
+
+def in_words(reasons: pd.DataFrame, contests: np.ndarray) -> list[str]:
+    """For each project, what sets it apart most from the rest of its contest."""
+    apart = np.column_stack([centred(reasons[name].to_numpy(), contests) for name in reasons])
+    labels, ordinary = [_(REASON_LABELS[name]) for name in reasons], _("Nothing sets it apart from its rivals.")
+    sentences = []
+    for row in apart:
+        named = [at for at in np.argsort(-np.abs(row))[:_MOST_NAMED] if abs(row[at]) > _WORTH_NAMING]
+        sentences.append("  ".join(f"{'▲' if row[at] > 0 else '▼'} {labels[at]}." for at in named) or ordinary)
+    return sentences
