@@ -1,6 +1,7 @@
 """Accuracy on the eight-city benchmark and on the forecasting paper's two campaigns.
 
 `--validation` scores the cycle before each benchmark cycle instead. Choose settings on that alone.
+`--stock-encoder` gives the eight-city τ with sentence-transformers' own vectors, to show what 8 bits cost.
 """
 
 import json
@@ -16,6 +17,7 @@ from core.forecast.registry import WITHOUT_LLM, create
 from core.forecast.run import Forecast, forecast
 from core.sources.cities import load_city
 from core.sources.paper import paper_campaign
+from core.text import encoder
 
 from .shared import EIGHT_CITIES, show
 
@@ -57,7 +59,26 @@ def _measure(summaries: dict[str, pd.DataFrame], column: str) -> pd.DataFrame:
     return pd.concat([table, table.mean().to_frame("mean").T])
 
 
+def _compare_encoders() -> None:
+    from sentence_transformers import SentenceTransformer
+
+    pairs = targets(validation=False)
+
+    def taus() -> dict[str, float]:
+        made = {
+            name: (forecast(create("learned"), history, target), target) for name, (history, target) in pairs.items()
+        }
+        return {name: score([one], target).summary["tau"].iloc[0] for name, (one, target) in made.items()}
+
+    ours, texts = taus(), list(encoder._remembered)
+    stock = SentenceTransformer(encoder.MODEL, device="cpu").encode(texts, normalize_embeddings=True)
+    encoder._remembered.update(zip(texts, stock, strict=True))
+    show("Mean τ by encoder", pd.DataFrame({"8-bit": ours, "stock": taus()}).mean().to_frame("τ"), 4)
+
+
 def main() -> None:
+    if "--stock-encoder" in sys.argv:
+        return _compare_encoders()
     validation = "--validation" in sys.argv
     cities = {name: _scored(*pair) for name, pair in targets(validation).items()}
     show("Tie-proof τ", _measure(cities, "tau"))

@@ -48,9 +48,9 @@ def resident(
 
 def organizer(port: int, start: float, duration: int) -> list[tuple[float, float]]:
     """When each backtest began and ended. They fill the second half, one after another."""
-    time.sleep(start + duration / 2 - time.perf_counter())
     visitor, spans = Visitor(port), []
     visitor.run("compare_models")
+    time.sleep(max(start + duration / 2 - time.perf_counter(), 0))
     for city in BACKTESTED:
         if (began := time.perf_counter() - start) < duration:
             spans.append((began, began + visitor.run("compare_models", {"City": city})))

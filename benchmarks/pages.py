@@ -19,10 +19,10 @@ PAGES = ["", "past_projects", "how_it_works", "simulation", "shortlist", "compar
 _EMPTY_APP = "import pandas, plotly.graph_objects, streamlit as st\nst.text_input('Title')\n"
 # From the click to the frame that shows another forecast.
 _TIMED_CLICK = """async () => {
-    const shown = () => document.querySelector('.st-key-forecast')?.innerText.split('\\n', 5).join(), before = shown()
+    const shown = () => document.querySelector('.st-key-forecast [data-testid=stHeading]')?.innerText, before = shown()
     const started = performance.now()
     document.querySelector('[data-testid=stFormSubmitButton] button').click()
-    while (shown() === before || !/About|Not enough/.test(shown())) await new Promise(requestAnimationFrame)
+    while (shown() === before && performance.now() - started < 20000) await new Promise(requestAnimationFrame)
     return performance.now() - started
 }"""
 
@@ -38,9 +38,12 @@ def start_up(page: Page, script: Path) -> float:
 def clicks(page: Page, port: int) -> pd.DataFrame:
     page.goto(f"http://127.0.0.1:{port}")
     times = []
-    for title in load_city("Toulouse").history[-2].projects["title"].head(41):
-        page.get_by_label("Title").fill(f"{title}, suite")
-        page.get_by_label("Description").click()
+    for at, project in load_city("Toulouse").history[-2].projects.head(41).iterrows():
+        page.get_by_label("Title").fill(f"{project['title']}, suite")
+        page.get_by_label("Description").fill(project["description"][:400])
+        # Costs far apart, so that each forecast reads differently from the one before.
+        page.get_by_role("spinbutton").fill("2000000" if at % 2 else "300")
+        page.get_by_label("Title").click()
         times.append(page.evaluate(_TIMED_CLICK))
         page.wait_for_timeout(1000)
     return pd.DataFrame(

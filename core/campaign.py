@@ -26,6 +26,7 @@ TEXT_COLUMNS = [
 RESULT_COLUMNS = ["votes", "selected"]
 NUMBER_COLUMNS = ["cost", "latitude", "longitude", *RESULT_COLUMNS]
 KEY = ["contest", "project_id"]
+_SCHEMA = [(name, "str") for name in TEXT_COLUMNS] + [(name, "float64") for name in NUMBER_COLUMNS]
 
 
 @dataclass(frozen=True)
@@ -130,10 +131,11 @@ def campaign_from_rows(city: str, cycle: int, rows: Iterable[Mapping[str, Any]],
 
 
 def _validated(given: pd.DataFrame) -> pd.DataFrame:
-    given = given.reset_index(drop=True)
-    text = {name: given[name].fillna("").astype("str") if name in given else "" for name in TEXT_COLUMNS}
-    numbers = {name: given[name].astype(float) if name in given else np.nan for name in NUMBER_COLUMNS}
-    projects = pd.DataFrame(text | numbers, index=given.index)
+    projects = given.reset_index(drop=True)
+    if list(projects.dtypes.items()) != _SCHEMA or projects[TEXT_COLUMNS].isna().to_numpy().any():
+        text = {name: projects[name].fillna("").astype("str") if name in given else "" for name in TEXT_COLUMNS}
+        numbers = {name: projects[name].astype(float) if name in given else np.nan for name in NUMBER_COLUMNS}
+        projects = pd.DataFrame(text | numbers, index=projects.index)
     if projects.empty:
         raise UserError(_("There are no projects to work with."))
     amounts = projects[["cost", "votes"]].to_numpy()

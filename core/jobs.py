@@ -2,10 +2,12 @@
 
 import contextvars
 import logging
+import os
 import threading
 import time
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar
 
@@ -80,6 +82,14 @@ class Job(Generic[T]):
             self.error = _("Cancelled. Finished steps are kept, so starting again resumes.")
         except Exception as error:
             self.error = explain(error)
+
+
+def on_all_cores(work: Callable[[Any], T], parts: Sequence[Any]) -> list[T]:
+    """For work in NumPy, SciPy or ONNX Runtime, which let other threads run meanwhile."""
+    if len(parts) < 2:
+        return [work(part) for part in parts]
+    with ThreadPoolExecutor(min(os.cpu_count() or 1, 8)) as pool:
+        return list(pool.map(work, parts))
 
 
 def explain(error: Exception) -> str:

@@ -1,5 +1,7 @@
 """Settings, read from the environment. Streamlit copies its top-level secrets there."""
 
+import os
+from functools import lru_cache
 from pathlib import Path
 
 from pydantic import Field, SecretStr, ValidationError
@@ -44,6 +46,17 @@ class Settings(BaseSettings):
 
 
 def settings() -> Settings:
+    return _parsed(tuple(os.environ.get(name) for name in _VARIABLES))
+
+
+_VARIABLES = [
+    str(field.validation_alias or f"BALLOTCAST_{name.upper()}") for name, field in Settings.model_fields.items()
+]
+
+
+@lru_cache(maxsize=1)
+def _parsed(values: tuple[str | None, ...]) -> Settings:
+    """Parsing takes milliseconds, and one click asks dozens of times."""
     try:
         return Settings()
     except ValidationError as error:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pandas as pd
+from threadpoolctl import threadpool_limits
 
 from ..campaign import Campaign, History
 from ..evaluate.accuracy import accuracy_of, tested_tau
@@ -51,6 +52,8 @@ class Desk:
         self._tested_tau = tested_tau(self.model)
         self.precedents = Precedents(self.history, progress)
         self._padding = Padding(self.precedents.projects["title"].tolist())
+        # A draft's matrices are tiny, and idle BLAS threads would spin on the cores that the encoder needs.
+        threadpool_limits(1, "blas")
         self._contests: dict[str, tuple[Standings, Campaign, pd.Series]] = {}
 
     @property

@@ -1,6 +1,7 @@
 """Where a number of votes would have stood in a finished contest."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 import pandas as pd
@@ -72,3 +73,8 @@ class Standings:
             len(local) + 1,
             None if np.isnan(needed) else bool(votes > needed),
         )
+
+
+@lru_cache(maxsize=128)
+def standings_of(result: Campaign, contest: str) -> Standings:
+    return Standings(result.only(contest))

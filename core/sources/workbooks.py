@@ -15,7 +15,7 @@ def template() -> bytes:
         "contest": _("Only if projects compete in separate lists, each with its own budget: the name of the list."),
         "project_id": _("Your own number for the project. It may be left empty."),
         "title": _("The title that voters see. Required."),
-        "description": _("Optional, but it improves the forecast. Leave out names and contact details."),
+        "description": _("Optional. Leave out names and contact details."),
         "category": _("Optional. Use the same names every year."),
         "district": _("Optional. Use the same names every year."),
         "cost": _("Required for past projects. Early proposals can be ranked without it."),

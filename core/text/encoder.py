@@ -14,7 +14,7 @@ from filelock import FileLock
 from ..disk import cache, write_whole
 from ..errors import UserError
 from ..i18n import _
-from ..jobs import Progress
+from ..jobs import Progress, on_all_cores
 from ..settings import settings
 
 MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
@@ -24,9 +24,11 @@ _BUILD = "minilm-1"  # Names the built files and the cached vectors. Change it w
 _TOKENS_PER_BATCH = 512
 _TEXTS_PER_STEP = 256
 _MOST_REMEMBERED = 150_000
+_MOST_PASSING = 8
 _RETRY_SECONDS = 300
 
 _lock = threading.Lock()
+_of_thread = threading.local()
 _remembered: dict[str, np.ndarray] = {}
 _failed_at: dict[Path, float] = {}
 
@@ -38,8 +40,7 @@ class _Encoder:
 
         onnxruntime.disable_telemetry_events()
         options = onnxruntime.SessionOptions()
-        # Spinning threads would take a core from the visitors' pages.
-        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+        options.intra_op_num_threads = 1  # A core for each batch wastes less than sharing out one batch does.
         self.layers = onnxruntime.InferenceSession(folder / "layers.onnx", options, ["CPUExecutionProvider"])
         self.tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         self.vocabulary = np.load(folder / "vocabulary.npy", mmap_mode="r")
@@ -49,12 +50,18 @@ class _Encoder:
         by_length = defaultdict(list)  # Batches of one length need no padding.
         for row, ids in enumerate(tokens):
             by_length[len(ids)].append(row)
+        batches = [
+            rows[start : start + _TOKENS_PER_BATCH // length]
+            for length, rows in by_length.items()
+            for start in range(0, len(rows), _TOKENS_PER_BATCH // length)
+        ]
         vectors = np.zeros((len(texts), WIDTH), np.float32)
-        for length, rows in by_length.items():
-            size = _TOKENS_PER_BATCH // length
-            for batch in (rows[start : start + size] for start in range(0, len(rows), size)):
-                words = self.vocabulary[np.array([tokens[row] for row in batch])].astype(np.float32)
-                vectors[batch] = self.layers.run(None, {"words": words})[0].mean(axis=1)
+
+        def fill(batch: list[int]) -> None:
+            words = self.vocabulary[np.array([tokens[row] for row in batch])].astype(np.float32)
+            vectors[batch] = self.layers.run(None, {"words": words})[0].mean(axis=1)
+
+        on_all_cores(fill, batches)
         return (vectors / np.linalg.norm(vectors, axis=1, keepdims=True)).astype(np.float16)
 
 
@@ -83,7 +90,7 @@ def encode(texts: Sequence[str], *, private: bool = False, progress: Progress | 
     """A row for each text, zero for an empty one. What is `private`, such as a draft, is never stored."""
     vectors = {text: _remembered.get(text) for text in texts if text}
     if unknown := [text for text, vector in vectors.items() if vector is None]:
-        vectors |= _computed(unknown) if private else _stored_or_computed(unknown, progress or Progress())
+        vectors |= _passing(unknown) if private else _stored_or_computed(unknown, progress or Progress())
     rows = np.zeros((len(texts), WIDTH), np.float32)
     for row, text in enumerate(texts):
         if (vector := vectors.get(text)) is not None:
@@ -93,6 +100,16 @@ def encode(texts: Sequence[str], *, private: bool = False, progress: Progress | 
 
 def _computed(texts: list[str]) -> dict[str, np.ndarray]:
     return dict(zip(texts, load()(texts), strict=True)) if available() else {}
+
+
+def _passing(texts: list[str]) -> dict[str, np.ndarray]:
+    """One forecast asks for its draft's vector more than once. The thread, which ends with the click, keeps it."""
+    recent = vars(_of_thread).setdefault("recent", {})
+    if len(recent) > _MOST_PASSING:
+        recent.clear()
+    if new := [text for text in texts if text not in recent]:
+        recent.update(_computed(new))
+    return {text: recent[text] for text in texts if text in recent}
 
 
 def _stored_or_computed(texts: list[str], progress: Progress) -> dict[str, np.ndarray]:

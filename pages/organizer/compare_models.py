@@ -5,7 +5,7 @@ import streamlit as st
 from core.evaluate.backtest import Backtest
 from core.evaluate.recordings import recorded_contests
 from core.forecast.registry import FORECASTERS, usable
-from core.forecast.saved import saved_forecasts
+from core.forecast.saved import SHELF, saved_forecasts
 from core.i18n import _
 from pages.parts import compare_charts, compare_llm, compare_views
 from pages.parts.cities import pick_city, require_history
@@ -59,7 +59,7 @@ with results:
         st.warning(_("These scores come from invented data, and show nothing about accuracy."))
     st.success(escape(scores.verdict([one.label for one in forecasts])), icon=":material/recommend:")
     compare_charts.summary_table(scores)
-    captions([" ".join([*scores.notes, city.gaps()])])
+    captions([" ".join([*scores.notes, city.gaps()]), *SHELF.load_all()[1]])
     lazy_tabs(
         "compare_tab",
         {

@@ -23,7 +23,7 @@ from pages.parts.memory import content_of, remembered
 
 
 def forecast_of(test: Backtest, model: str, dimension: int | None = None) -> Forecast:
-    key = "backtest", model, dimension, content_of([*test.history, test.result])
+    key = "backtest", model, dimension, *test.result.contests.values(), content_of([*test.history, test.result])
     return remembered(key, lambda progress: test.forecast(model, Options(dimension=dimension, progress=progress)))
 
 
@@ -76,7 +76,8 @@ def other_rules(test: Backtest) -> None:
     contest = pick_contest(test.result, "rule_contest")
     rule = st.selectbox(_("What would this rule have funded?"), RULES, RULES.index("equalshares"))
     rows = remembered(
-        ("rule", rule, contest, content_of([test.result])), lambda progress: under_rule(test.result, contest, rule)
+        ("rule", rule, test.result.contests[contest], content_of([test.result])),
+        lambda progress: under_rule(test.result, contest, rule),
     )
     with st.container(horizontal=True):
         for label, column in ((_("Projects funded"), "funded"), (_("Under {rule}", rule=rule), "instead")):

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from core.drafting import advice
-from core.drafting.standings import Standings
+from core.drafting.standings import standings_of
 from core.i18n import _
 from core.site import site
 from pages.parts import draft_advice
@@ -28,7 +28,7 @@ with notices:
     city = pick_city(form_column)
 last = require_history(city)[-1]
 contest = pick_contest(last, "draft_contest", form_column)
-standings = Standings(last.only(contest))
+standings = standings_of(last, contest)
 with form_column:
     draft = draft_form(standings.result, standings.usual_cost)
 kept = st.session_state.setdefault("drafts", [])

@@ -20,6 +20,7 @@ from .concepts import concepts_of
 GRAM_BITS = 18
 _LABEL_BITS = 14
 _MOST_RIVALS = 1000  # Enough to tell how crowded a theme is, and it keeps huge contests linear.
+_MOST_EMBEDDED = 250  # Characters. More was no more accurate, and the encoder is most of a draft's time.
 _MOST_DESCRIPTION = 1000
 _KM_PER_DEGREE = 111.0
 
@@ -113,12 +114,13 @@ def features_of(
         # Without a description the title stands in, so that such a project is neither helped nor hurt.
         own = own_words(projects["description"].tolist())
         bodies = [f"{title} {text[:_MOST_DESCRIPTION]}".strip() for title, text in zip(title_list, own, strict=True)]
+    openings = [body[:_MOST_EMBEDDED] for body in bodies]
     lineages = {key: lineage(contest) for key, contest in campaign.contests.items()}
     latitude, longitude = projects["latitude"].to_numpy(), projects["longitude"].to_numpy()
     return Features(
         meaning=titles.meaning[rows],
         spelling=titles.spelling[rows],
-        body_meaning=encode(bodies, private=private) if descriptions else np.zeros((len(rows), 0), np.float32),
+        body_meaning=encode(openings, private=private) if descriptions else np.zeros((len(rows), 0), np.float32),
         body_spelling=letter_grams(bodies, (5,), GRAM_BITS),
         opening=letter_grams([" ".join(title.split()[:3]) for title in title_list], (4,), GRAM_BITS),
         names=_labels(map(_proper_names, title_list)),

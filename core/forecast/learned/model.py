@@ -1,16 +1,12 @@
 """The Gaussian process, and its forecast taken apart into reasons."""
 
-import os
-from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
-from typing import TypeVar
-
 import numpy as np
 import pandas as pd
 from scipy import linalg
 
 from ...campaign import Campaign
 from ...i18n import N_, _
+from ...jobs import on_all_cores
 from ...text import encoder
 from ..base import Forecaster, predictions
 from ..scale import Scale, contest_numbers
@@ -20,8 +16,7 @@ from .prior import prior_for
 from .reasons import REASONS, in_words
 from .sample import PRIOR_SHARE, Sample
 
-T = TypeVar("T")
-_BLOCK = 128
+_BLOCK = 128  # Projects at a time: their matrices stay in the processor's cache.
 
 
 class Learned(Forecaster):
@@ -46,7 +41,7 @@ class Learned(Forecaster):
             end = start + _BLOCK
             covariance[:end, start:end] = kernel.likeness(known[:end], known[start:end], self.prior.weights)
 
-        _in_blocks(fill, len(known))
+        on_all_cores(fill, range(0, len(known), _BLOCK))
         kernel.add_noise(covariance, known, self.sample.contests, self.prior.weights)
         lower = linalg.cholesky(covariance.T, lower=True, overwrite_a=True, check_finite=False)
         whitened = linalg.solve_triangular(lower, self.sample.residual, lower=True, check_finite=False)
@@ -80,7 +75,8 @@ class Learned(Forecaster):
         parts |= dict(zip(kernel.NUMBER_PARTS, np.column_stack([by_number, by_title])[rows].T, strict=True))
         if self.history:
             new = self.sample.comparable(campaign, titles, prior.appeal(campaign, titles), rows, private)
-            corrections = pd.concat(_in_blocks(lambda at: self._corrections(new[at : at + _BLOCK]), len(new)))
+            blocks = [new[at : at + _BLOCK] for at in range(0, len(new), _BLOCK)]
+            corrections = pd.concat(on_all_cores(self._corrections, blocks))
             parts = {name: PRIOR_SHARE * part + corrections[name].to_numpy() for name, part in parts.items()}
         return pd.DataFrame({reason: sum(parts[name] for name in names) for reason, names in REASONS.items()})
 
@@ -91,11 +87,3 @@ class Learned(Forecaster):
         by_pair = {name: weights[name] * (pull @ part) for name, part in kernel.pair_parts(known, new)}
         by_number = new.numbers * (pull @ known.numbers * kernel.number_weights(weights))
         return pd.DataFrame(by_pair | dict(zip(kernel.NUMBER_PARTS, by_number.T, strict=True)))
-
-
-def _in_blocks(work: Callable[[int], T], count: int) -> list[T]:
-    """Blocks stay in the processor's cache, and NumPy and SciPy let other threads run meanwhile."""
-    if count <= _BLOCK:
-        return [work(0)]
-    with ThreadPoolExecutor(min(os.cpu_count() or 1, 8)) as pool:
-        return list(pool.map(work, range(0, count, _BLOCK)))
