@@ -27,6 +27,7 @@ PAGES = {
     ],
 }
 
+frame.configure()
 frame.begin()
 with frame.errors_as_messages():
     sections = {

@@ -14,7 +14,7 @@ from core.sources.stored import stored_campaigns
 def test_every_kind_of_item_in_the_first_format_opens(home):
     shutil.copytree(Path(__file__).parent / "fixtures/workspace-v1", home / "workspace")
     (saved,) = saved_forecasts(stored_campaigns()[1]).values()
-    assert saved.model == "cost" and saved.table()["funded_probability"].notna().all()
+    assert saved.model == "cost" and saved.table()["rank"].tolist() == [1, 2, 3]
     assert find_record("Inventon", "whole-list", "invented model", 2026).weight == 0.75
     assert runs.known("Inventon", 2025)[0][0].models == ("nc",)
     assert (site().published_cycles, site().rules) == ([2025], "On public land only.")

@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 from functools import lru_cache
+from statistics import NormalDist
 
 import numpy as np
 import pandas as pd
-from scipy.special import ndtr
 
 from ..campaign import Campaign
 from ..evaluate.metrics import ranking
@@ -59,7 +59,7 @@ class Standings:
 
     def chance(self, votes: float, error: float, cost: float) -> float:
         """Of passing the line, for votes whose logarithm is uncertain by `error`."""
-        return float(ndtr(np.log(max(votes, 1e-9) / np.maximum(self.votes_needed(cost), 1e-9)) / error))
+        return NormalDist(0, error).cdf(np.log(max(votes, 1e-9)) - np.log(np.maximum(self.votes_needed(cost), 1e-9)))
 
     def place(self, votes: float, cost: float, district: str) -> Placing:
         districts = self.projects["district"].tolist()

@@ -68,7 +68,8 @@ def merged_into(campaign: Campaign | None, city: str, cycle: int) -> Campaign | 
     winners = campaign.projects[shared].set_index("project_id")["selected"]
     rows = fuller.projects.assign(selected=fuller.projects["project_id"].map(winners))
     projects = pd.concat([rows, campaign.projects[~shared]])
-    return replace(campaign, projects=projects, contests={**fuller.contests, **campaign.contests})
+    # Pabulib does not state the language of Toulouse 2024.
+    return replace(fuller, projects=projects, contests={**fuller.contests, **campaign.contests})
 
 
 def table(path: str) -> pd.DataFrame:

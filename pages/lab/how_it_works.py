@@ -7,7 +7,7 @@ from core.drafting.advice import ADVICE_ONLY
 from core.evaluate.published import PAPER_BEST_TAU, benchmark, pairs_right
 from core.i18n import _, percent
 from pages.parts import llm
-from pages.parts.text import escape
+from pages.parts.text import bullets, escape
 
 st.title(_("How it works"))
 st.write(
@@ -57,28 +57,22 @@ if current := llm.current():
     st.write(_("Only if you press a button that asks a language model:") + " " + escape(llm.destination(current)))
 
 st.header(_("What it cannot tell you"))
-st.markdown(
-    "\n".join(
-        f"- {limit}"
-        for limit in (
-            _("Whether you will rally your neighbours. A good campaign can beat any forecast."),
-            _("Whether the city will accept the proposal, or what it will really cost."),
-            _("Whether the idea is good. Past votes reflect who turned out, not what everyone needs."),
-            _("How something quite new will do. It then says that it has not enough to go on."),
-        )
-    )
+bullets(
+    [
+        _("Whether you will rally your neighbours. A good campaign can beat any forecast."),
+        _("Whether the city will accept the proposal, or what it will really cost."),
+        _("Whether the idea is good. Past votes reflect who turned out, not what everyone needs."),
+        _("How something quite new will do. It then says that it has not enough to go on."),
+    ]
 )
 st.write(_(ADVICE_ONLY))
 
 st.header(_("Data and credits"))
-st.markdown(
-    "\n".join(
-        f"- {credit}"
-        for credit in (
-            _("Projects and results: the cities, through Pabulib (Faliszewski et al., 2023)."),
-            _("Descriptions for Toulouse and Wrocław, and the published study: Zambrano et al., 2025."),
-            _("The Zurich survey and the recorded simulations: Yang et al., 2024."),
-            _("The demo town is invented. The French and Polish interfaces are model-translated."),
-        )
-    )
+bullets(
+    [
+        _("Projects and results: the cities, through Pabulib (Faliszewski et al., 2023)."),
+        _("Descriptions for Toulouse and Wrocław, and the published study: Zambrano et al., 2025."),
+        _("The Zurich survey and the recorded simulations: Yang et al., 2024."),
+        _("The demo town is invented. The French and Polish interfaces are model-translated."),
+    ]
 )

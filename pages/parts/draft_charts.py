@@ -1,18 +1,21 @@
 """The Draft page's charts."""
 
 import math
+from typing import TYPE_CHECKING
 
 import pandas as pd
 import plotly.graph_objects as go
 
-from core.drafting.desk import Assessment
 from core.drafting.standings import Standings
 from core.i18n import _
 from pages.parts.charts import BLUE, GREEN, GREY, RED, show_chart
 from pages.parts.text import chart_text
 
+if TYPE_CHECKING:
+    from core.drafting.desk import Assessment
 
-def standings_chart(standings: Standings, version: Assessment | None) -> None:
+
+def standings_chart(standings: Standings, version: "Assessment | None") -> None:
     """Last cycle's projects by place, with the funding line and the draft."""
     rows = standings.projects.assign(place=range(1, len(standings.projects) + 1))
     figure = go.Figure()
@@ -49,7 +52,7 @@ def standings_chart(standings: Standings, version: Assessment | None) -> None:
     show_chart(figure, _("The last cycle's projects by votes, with the funding line"), table, "standings", height=320)
 
 
-def cost_chart(curve: pd.DataFrame, version: Assessment) -> None:
+def cost_chart(curve: pd.DataFrame, version: "Assessment") -> None:
     figure = go.Figure()
     figure.add_scatter(
         x=curve["cost"].round(), y=curve["chance"], mode="lines", line_color=BLUE, name=_("Chance of funding")

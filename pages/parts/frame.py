@@ -10,13 +10,20 @@ import streamlit as st
 
 from core.i18n import _, language, languages
 from core.jobs import explain
+from core.settings import DATA
 from pages.parts import access
 from pages.parts.text import escape
 
+_ICON = (DATA / "icon.svg").read_text(encoding="utf-8").strip()
 _runs = count()
 _STYLE = """<style>
 [data-testid="stMainBlockContainer"] { max-width: 76rem; padding-top: 3.75rem; }
 [data-testid="stCaptionContainer"] { opacity: 1; color: color-mix(in srgb, currentColor 78%, transparent); }
+/* No one accent colour is readable both under white labels and on a dark page, so text does not use it. */
+[data-testid="stTab"][aria-selected="true"], [data-testid="stSliderThumbValue"],
+[data-testid="stButtonGroup"] button[aria-checked="true"] { color: inherit; font-weight: 600; }
+[data-testid="stExpander"] summary { color: inherit; opacity: 1; }
+.st-key-forecast { scroll-margin-top: 4rem; }
 </style>"""
 
 
@@ -28,8 +35,13 @@ def begin() -> None:
     language.set(st.session_state["language"])
 
 
+def configure() -> None:
+    """Before the navigation, or the browser fetches each page's own icon from Google."""
+    st.set_page_config(page_icon=_ICON, layout="wide")
+
+
 def surround(title: str) -> None:
-    st.set_page_config(page_title=f"{title} · Ballotcast", page_icon="🗳️", layout="wide")
+    st.set_page_config(page_title=f"{title} · Ballotcast")
     st.html(_STYLE)
     with st.sidebar:
         st.selectbox(_("Language"), list(languages()), format_func=languages().__getitem__, key="language")

@@ -11,7 +11,7 @@ from core.shortlist.outlook import GROUPS, Outlook
 from core.shortlist.review import Review
 from pages.parts.charts import BLUE, GREEN, GREY, ORANGE, bar_chart, show_chart, show_table
 from pages.parts.cities import pick_contest
-from pages.parts.text import chart_text, escape
+from pages.parts.text import bullets, chart_text, escape
 
 _LOOKS = {
     "likely": (GREEN, "circle"),
@@ -67,7 +67,7 @@ def ranking(outlook: Outlook) -> None:
             st.text(_("The language model: {reasoning}", reasoning=said))
         if project["precedents"]:
             st.markdown(f"**{_('Similar past projects')}**")
-            st.markdown("\n".join(f"- {escape(line)}" for line in project["precedents"].split("\n")))
+            bullets(project["precedents"].split("\n"))
 
 
 def winners(outlook: Outlook) -> None:
@@ -125,8 +125,8 @@ def _shown(rows: pd.DataFrame) -> pd.DataFrame:
     ]
     table = {
         _("Place"): rows["rank"],
-        _("Title"): rows["title"],
         _("Outlook"): rows["group"].map({group: _(name) for group, name in GROUPS.items()}),
+        _("Title"): rows["title"],
         _("Chance of funding"): rows["funded_probability"].map(chance_text),
         _("Votes"): rows["predicted_votes"].round(),
         _("Likely range"): ranges,

@@ -27,3 +27,7 @@ def captions(notes: Iterable[str]) -> None:
     for note in notes:
         if note:
             st.caption(escape(note))
+
+
+def bullets(lines: Iterable[str]) -> None:
+    st.markdown("\n".join(f"- {escape(line)}" for line in lines))

@@ -35,7 +35,7 @@ def test_the_wheel_runs_outside_the_checkout(serve, page, settle, tmp_path):
     page.on("request", lambda request: requested.append(request.url))
     for path in PAGES:
         visit(page, settle, f"{url}/{path}")
-    assert all(address.startswith((url, "blob:", "data:")) for address in requested)  # No telemetry.
+    assert [address for address in requested if not address.startswith((url, "blob:", "data:"))] == []  # No telemetry.
     assert list(target.glob("ballotcast/core/simulation/__pycache__/*"))
 
 

@@ -13,6 +13,7 @@ def test_the_papers_campaigns_are_merged_in_once(mirror):
     toulouse, wroclaw = load_city("toulouse"), load_city("WROCLAW")
     assert [(one.cycle, len(one.projects)) for one in toulouse.campaigns] == [(2019, 30), (2022, 200), (2024, 183)]
     assert toulouse.campaign(2024).projects["votes"].sum() == 21780
+    assert {one.language for one in toulouse.campaigns} == {"fr"}
     for cycle, count in ((2016, 52), (2017, 50)):
         projects = wroclaw.campaign(cycle).only(f"Poland_Wroclaw_{cycle}").projects
         assert len(projects) == count and (projects[["description", "title_en"]] != "").all(axis=None)
