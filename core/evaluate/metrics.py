@@ -4,18 +4,14 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 TOP_SHARE = 0.3
-
-
-def _pair_signs(values: ArrayLike) -> np.ndarray:
-    column = np.asarray(values, float)[:, None]
-    return (column > column.T).astype(np.float32) - (column < column.T)
+_BLOCK = 500  # Projects whose pairs are held at once, so that memory stays linear.
 
 
 def tau_b(predicted: ArrayLike, real: ArrayLike) -> float:
     """Kendall's τ-b, as in the papers' tables. It rewards ties in the forecast. NaN where either is constant."""
-    ours, theirs = _pair_signs(predicted), _pair_signs(real)
-    untied = float(np.count_nonzero(ours)) * np.count_nonzero(theirs)
-    return float((ours * theirs).sum(dtype=float) / np.sqrt(untied)) if untied else np.nan
+    once = np.ones((1, np.size(real)))
+    untied = (_agreement(predicted, predicted, once) * _agreement(real, real, once))[0]
+    return float(_agreement(predicted, real, once)[0] / np.sqrt(untied)) if untied else np.nan
 
 
 def tau(predicted: ArrayLike, real: ArrayLike) -> float:
@@ -25,14 +21,22 @@ def tau(predicted: ArrayLike, real: ArrayLike) -> float:
 
 def resampled_tau(predicted: ArrayLike, real: ArrayLike, counts: np.ndarray) -> np.ndarray:
     """The tie-proof τ for each row of `counts`, which says how often a bootstrap sample drew each project."""
-
-    def pairs(weights: np.ndarray) -> np.ndarray:
-        return ((counts @ weights) * counts).sum(axis=1)
-
-    theirs = _pair_signs(real)
     # Two copies of one project are no pair: counting them would pull every sample towards zero.
-    scale = np.sqrt((counts.sum(axis=1) ** 2 - (counts**2).sum(axis=1)) * pairs(np.abs(theirs)))
-    return np.divide(pairs(_pair_signs(predicted) * theirs), scale, out=np.zeros(len(counts)), where=scale > 0)
+    scale = np.sqrt((counts.sum(axis=1) ** 2 - (counts**2).sum(axis=1)) * _agreement(real, real, counts))
+    return np.divide(_agreement(predicted, real, counts), scale, out=np.zeros(len(counts)), where=scale > 0)
+
+
+def _agreement(first: ArrayLike, second: ArrayLike, counts: np.ndarray) -> np.ndarray:
+    """Concordant minus discordant ordered pairs, for each row of `counts`. Of values with themselves: untied pairs."""
+
+    def signs(values: ArrayLike, block: slice) -> np.ndarray:
+        column = np.asarray(values, float)[:, None]
+        return (column > column[block].T).astype(np.float32) - (column < column[block].T)
+
+    total = np.zeros(len(counts))
+    for block in (slice(start, start + _BLOCK) for start in range(0, counts.shape[1], _BLOCK)):
+        total += (counts @ (signs(first, block) * signs(second, block)) * counts[:, block]).sum(axis=1)
+    return total
 
 
 def ranking(votes: ArrayLike, costs: ArrayLike) -> np.ndarray:

@@ -9,6 +9,7 @@ from pages.parts.desks import desk_job
 from pages.parts.draft_charts import standings_chart
 from pages.parts.draft_form import draft_form, scroll_to_forecast
 from pages.parts.jobs import wait_for
+from pages.parts.text import captions
 
 MOST_VERSIONS = 20
 
@@ -32,6 +33,7 @@ if not (draft or versions):
     with forecast_column:
         st.header(_("The vote in {cycle}", cycle=last.cycle))
         standings_chart(standings, None)
+        captions([city.gaps()])
     desk_job(city.history)  # Only now, with the page on screen, does the model start to load.
     st.stop()
 

@@ -12,7 +12,17 @@ from playwright.sync_api import expect
 ROOT = Path(__file__).parents[2]
 PAGES = ["", "past_projects", "how_it_works", "simulation", "shortlist", "compare_models", "campaigns", "settings"]
 PHONE = {"width": 375, "height": 740}
-PIP_INSTALL = [sys.executable, "-m", "pip", "install", "--quiet", "--no-deps", "--no-build-isolation", "--target"]
+PIP_INSTALL = [
+    sys.executable,
+    "-m",
+    "pip",
+    "install",
+    "--quiet",
+    "--no-deps",
+    "--no-compile",
+    "--no-build-isolation",
+    "--target",
+]
 
 
 def visit(page, settle, url):
@@ -36,7 +46,7 @@ def test_the_wheel_runs_outside_the_checkout(serve, page, settle, tmp_path):
     for path in PAGES:
         visit(page, settle, f"{url}/{path}")
     assert [address for address in requested if not address.startswith((url, "blob:", "data:"))] == []  # No telemetry.
-    assert list(target.glob("ballotcast/core/simulation/__pycache__/*"))
+    assert list(target.glob("ballotcast/core/simulation/__pycache__/*"))  # So it was this copy that ran.
 
 
 @pytest.mark.skipif(not (ROOT / ".git").exists(), reason="needs a git checkout")

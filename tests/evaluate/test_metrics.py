@@ -33,6 +33,11 @@ def test_top_jaccard_is_that_of_the_sets(pair):
         assert value == pytest.approx(len(ours & theirs) / len(ours | theirs))
 
 
+def test_a_long_list_is_scored_in_blocks_to_the_same_value():
+    pair = np.random.default_rng(0).integers(0, 99, (2, 1234)).cumsum(axis=0)
+    assert tau_b(*pair) == pytest.approx(kendalltau(*pair).statistic)
+
+
 def test_ties_go_to_the_cheaper_project():
     assert ranking([5, 5, 9], [20, 10, 99]).tolist() == [2, 1, 0]
 
