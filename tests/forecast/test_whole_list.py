@@ -115,6 +115,17 @@ def test_no_text_crashes_the_reader_or_scores_a_stranger(text):
     assert set(read_answer(text, IDS[:2]).scores) <= set(IDS[:2])
 
 
+def test_the_prompt_itself_or_unreadable_numbers_are_no_forecast(town):
+    titles_only = town[2].with_projects(town[2].projects.assign(description=""))
+    exchange = Exchange(town[:2], titles_only)
+    for text in (
+        exchange.prompt(),
+        "id,votes\n" + "".join(f"{key},many\n" for key in neutral_ids(titles_only.blind())),
+    ):
+        with pytest.raises(UserError, match="no forecast"):
+            exchange.read(text, "Some Assistant")
+
+
 def test_a_pasted_answer_is_checked_and_labelled(town):
     exchange, ids = Exchange(town[:2], town[2]), neutral_ids(town[2].blind())
     assert all(key in exchange.prompt() for key in ids)

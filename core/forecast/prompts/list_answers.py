@@ -18,6 +18,7 @@ from ..scale import centred
 
 MOST_CHARACTERS = 1_000_000
 _MOST_JSON_STARTS = 200
+_FEWEST_TO_ECHO = 4
 _ID = re.compile(r"(?<![A-Za-z0-9])[A-Za-z]{2}\d{3,5}(?![A-Za-z0-9])")
 _COUNT = re.compile(r"[~≈]? ?(-?\d{1,3}(?:[ ,.\u00a0\u202f]\d{3}){1,3}|-?\d{1,12}(?:[.,]\d+)?)(?: ?[^\W\d]+)?[.,]?")
 _VOTES_WORDS = {"votes", "vote", "voix", "glosy", "glosow", "score", "points", "forecast", "prediction", "estimate"}
@@ -43,6 +44,9 @@ def read_answer(text: str, ids: Collection[str]) -> ListAnswer:
     entries = max(list(_json_entries(text)), list(_line_entries(text)), key=_substance)
     counted, ranked = (sum(entry[at] is not None for entry in entries) for at in (1, 2))
     answer = ListAnswer(counted=counted > 0 and counted * 2 >= len({entry[0] for entry in entries}))
+    keys = list(dict.fromkeys(entry[0] for entry in entries))
+    if not (answer.counted or ranked) and len(keys) >= _FEWEST_TO_ECHO and keys == sorted(keys):
+        return answer  # The ids as they were shown, with no number that could be read, are no ranking.
     values = defaultdict(set)
     for place, (key, votes, rank) in enumerate(entries):
         order = rank if ranked else place
@@ -107,7 +111,7 @@ def _walk(value: Any) -> Iterator[Entry]:
                 yield _entry(key, item) if isinstance(item, tuple) else (key, _count(item), None)
             elif not isinstance(item, str):
                 yield from _walk(item)
-    elif isinstance(value, list) and len(value) > 1 and _as_id(value[0]) and _count(value[-1]) is not None:
+    elif isinstance(value, list) and len(value) in (2, 3) and _as_id(value[0]) and _count(value[-1]) is not None:
         yield _as_id(value[0]), _count(value[-1]), None
     elif isinstance(value, list):
         for item in value:
