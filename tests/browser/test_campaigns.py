@@ -79,7 +79,7 @@ def test_from_a_decidim_export_and_a_clerks_sheet(campaigns_page, drop, enter, s
     kept = "".join(path.read_text() for path in (home / "workspace").rglob("*.json"))
     assert not any(detail in kept for detail in ("example.org", "Fictive", "Inventé"))
 
-    page.get_by_role("link", name="Shortlist").click()
+    page.get_by_role("link", name="Shortlist").first.click()
     settle(page)
     choose(page, "City", "Villefictive")
     with page.expect_download() as download:

@@ -40,7 +40,12 @@ def test_the_wheel_runs_outside_the_checkout(serve, page, settle, tmp_path):
     )
     subprocess.run([*PIP_INSTALL, target, *source.glob("dist/*.whl")], check=True)
     assert {path.name.partition("-")[0] for path in target.iterdir()} == {"ballotcast", "bin"}
-    url = serve(command=[target / "bin/ballotcast", "--port"], folder=tmp_path, PYTHONPATH=str(target))
+    url = serve(
+        command=[target / "bin/ballotcast", "--port"],
+        folder=tmp_path,
+        PYTHONPATH=str(target),
+        PYTHONDONTWRITEBYTECODE="",
+    )
     requested = []
     page.on("request", lambda request: requested.append(request.url))
     for path in PAGES:

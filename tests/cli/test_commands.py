@@ -49,7 +49,7 @@ def test_pb_files_bring_their_contest_and_budget(run_command, mirror):
 def test_a_workbook_with_a_budget_and_a_first_cycle(run_command, files, tmp_path):
     result = run_command("forecast", *files[2:], "--budget", 500_000, "--out", tmp_path / "out.xlsx")
     assert result.stdout == "" and "rough" in result.stderr
-    assert pd.read_excel(tmp_path / "out.xlsx", engine="calamine")["funded_probability"].between(0, 1).all()
+    assert pd.read_excel(tmp_path / "out.xlsx", engine="openpyxl")["funded_probability"].between(0, 1).all()
 
 
 def test_a_prompt_goes_out_and_an_answer_comes_back_through_files(run_command, files, tmp_path):
