@@ -10,20 +10,21 @@ if (root := str(Path(__file__).parent)) not in sys.path[1:]:
     sys.path.append(root)
 
 from core.i18n import N_, _
-from pages.parts import access, frame
+from pages.shared import access, frame
 
+# Each page is pages/<its URL>/page.py.
 PAGES = {
     N_("Residents"): [
-        ("proposer/draft", N_("Draft a proposal"), "edit_note"),
-        ("proposer/past_projects", N_("Past projects"), "search"),
-        ("lab/how_it_works", N_("How it works"), "help"),
+        ("draft", N_("Draft a proposal"), "edit_note"),
+        ("past_projects", N_("Past projects"), "search"),
+        ("how_it_works", N_("How it works"), "help"),
     ],
-    N_("Workshops"): [("lab/simulation", N_("Simulation"), "groups")],
+    N_("Workshops"): [("simulation", N_("Simulation"), "groups")],
     N_("Organizers"): [
-        ("organizer/shortlist", N_("Shortlist"), "checklist"),
-        ("organizer/compare_models", N_("Compare models"), "leaderboard"),
-        ("organizer/campaigns", N_("Campaigns"), "folder_open"),
-        ("organizer/settings", N_("Settings"), "settings"),
+        ("shortlist", N_("Shortlist"), "checklist"),
+        ("compare_models", N_("Compare models"), "leaderboard"),
+        ("campaigns", N_("Campaigns"), "folder_open"),
+        ("settings", N_("Settings"), "settings"),
     ],
 }
 
@@ -32,7 +33,8 @@ frame.begin()
 with frame.errors_as_messages():
     sections = {
         _(section): [
-            st.Page(f"pages/{file}.py", title=_(title), icon=f":material/{icon}:") for file, title, icon in pages
+            st.Page(f"pages/{url}/page.py", title=_(title), icon=f":material/{icon}:", url_path=url)
+            for url, title, icon in pages
         ]
         for section, pages in PAGES.items()
     }

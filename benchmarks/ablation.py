@@ -9,13 +9,14 @@ import numpy as np
 import pandas as pd
 
 from core.campaign import Campaign, History
-from core.evaluate.metrics import tau, top_jaccard
 from core.evaluate.scores import FEWEST_PROJECTS
 from core.forecast.learned import features, kernel, model, prior, sample
 from core.forecast.learned.concepts import LEXICON
 from core.forecast.learned.refit import refit
 from core.jobs import Progress
-from core.sources.catalogue import catalogue, public_campaigns
+from core.metrics import tau, top_jaccard
+from core.public_cities import catalogue
+from core.sources.catalogue import public_campaigns
 
 from .shared import EIGHT_CITIES, show
 

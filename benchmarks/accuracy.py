@@ -16,7 +16,7 @@ from core.evaluate.scores import score
 from core.forecast.registry import WITHOUT_LLM, create
 from core.forecast.run import Forecast, forecast
 from core.sources.cities import load_city
-from core.sources.paper import paper_campaign
+from core.sources.described_campaigns import described_campaign
 from core.text import encoder
 
 from .shared import EIGHT_CITIES, show
@@ -28,7 +28,7 @@ SHORT_HISTORY = 40
 def targets(validation: bool) -> dict[str, tuple[History, Campaign]]:
     chosen: dict[str, tuple[History, Campaign]] = {}
     for name, cycle in EIGHT_CITIES.items():
-        city = load_city(name, own=False)
+        city = load_city(name, visitor=True)
         target = city.before(cycle)[-1] if validation else city.campaign(cycle)
         if history := city.before(target.cycle):
             chosen[f"{name} {target.cycle}"] = history, target
@@ -36,7 +36,7 @@ def targets(validation: bool) -> dict[str, tuple[History, Campaign]]:
 
 
 def _renamed(one: Forecast, model: str) -> Forecast:
-    return Forecast(model, one.campaign, one.predictions, one.errors)
+    return Forecast(model, one.campaign, one.predictions, one.deviations)
 
 
 def _short(history: History) -> History:
@@ -88,7 +88,7 @@ def main() -> None:
     if validation:
         return
     papers = {
-        f"{city} {cycle}": _scored([paper_campaign(city, earlier)], paper_campaign(city, cycle))
+        f"{city} {cycle}": _scored([described_campaign(city, earlier)], described_campaign(city, cycle))
         for city, (earlier, cycle) in PAPER.items()
     }
     show("The paper's campaigns: tie-proof τ", _measure(papers, "tau").drop("mean").iloc[:, :-1])

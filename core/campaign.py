@@ -1,6 +1,6 @@
 """Projects, contests, campaigns and ballots: the words that everything else is written in."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
@@ -21,6 +21,7 @@ TEXT_COLUMNS = [
     "beneficiaries",
     "title_en",
     "description_en",
+    "stable_id",  # Given when a project is saved. It outlasts a change of title, number or contest.
 ]
 # `votes` is whatever decides the outcome: the score in cumulative and ranked contests. `selected` is 1 or 0.
 RESULT_COLUMNS = ["votes", "selected"]
@@ -41,6 +42,8 @@ class Contest:
     vote_type: str = "approval"
     max_choices: int | None = None
     voters: int | None = None  # Known only after the vote.
+    district_budgets: tuple[tuple[str, float], ...] = ()  # With these, each district's projects compete apart.
+    common_pot: bool = False  # Whether what the districts leave of `budget` then goes to the most voted of the rest.
 
     @property
     def label(self) -> str:
@@ -72,6 +75,7 @@ class Campaign:
     currency: str = ""
     language: str = ""
     invented: bool = False
+    id: str = ""  # What saved records know it by. Empty for a file that was only read.
 
     def __post_init__(self) -> None:
         projects = _validated(self.projects)
@@ -91,6 +95,18 @@ class Campaign:
     def checksum(self) -> int:
         """Of the projects, in any order."""
         return int(pd.util.hash_pandas_object(self.projects, index=False).to_numpy().sum())
+
+    @property
+    def fingerprint(self) -> Hashable:
+        """Equal for campaigns that are the same in every respect but row order: a key for caches."""
+        details = (self.id, self.city, self.cycle, self.currency, self.language, self.invented)
+        return *details, self.checksum, *self.contests.values()
+
+    @property
+    def stable_ids(self) -> pd.Series:
+        """What saved records know each project by. Public data never changes, so there its own ids serve."""
+        rows = self.projects
+        return rows["stable_id"].mask(rows["stable_id"] == "", rows["contest"] + "/" + rows["project_id"])
 
     def with_projects(self, projects: pd.DataFrame) -> "Campaign":
         return replace(self, projects=projects)

@@ -1,9 +1,12 @@
 """Messages and numbers in the reader's language. A language is one file: data/locales/<code>.po."""
 
+import gettext
+import io
 from contextvars import ContextVar
 from functools import cache
 
 from babel import Locale, numbers
+from babel.messages.mofile import write_mo
 from babel.messages.pofile import read_po
 
 from .settings import DATA
@@ -20,21 +23,30 @@ def languages() -> dict[str, str]:
 
 
 @cache
-def _catalogue(code: str) -> dict[str, str]:
+def _catalogue(code: str) -> gettext.NullTranslations:
     if code == "en" or code not in languages():
-        return {}
+        return gettext.NullTranslations()
+    compiled = io.BytesIO()
     with (DATA / "locales" / f"{code}.po").open("rb") as file:
-        return {str(message.id): str(message.string) for message in read_po(file) if message.id and message.string}
+        write_mo(compiled, read_po(file))
+    compiled.seek(0)
+    return gettext.GNUTranslations(compiled)
 
 
 def translate(code: str, message: str, /, **values: object) -> str:
-    translated = _catalogue(code).get(message, message)
+    # For an empty message, gettext answers with the catalogue's header.
+    translated = _catalogue(code).gettext(message) if message else ""
     return translated.format(**values) if values else translated
 
 
 def _(message: str, /, **values: object) -> str:
     """The message in the reader's language: `_("{file} is empty.", file=name)`."""
     return translate(language.get(), message, **values)
+
+
+def ngettext(singular: str, plural: str, count: int, /, **values: object) -> str:
+    """The form that the reader's language uses for this `{count}`: `ngettext("{count} row", "{count} rows", 3)`."""
+    return _catalogue(language.get()).ngettext(singular, plural, int(count)).format(count=number(count), **values)
 
 
 def N_(message: str) -> str:

@@ -5,14 +5,14 @@ from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from .i18n import _, language, money, number, percent
+from .i18n import _, language, money, ngettext, number, percent
 from .settings import DATA
 
 
 @cache
 def _templates() -> Environment:
     templates = Environment(loader=FileSystemLoader(DATA / "templates"), autoescape=True, undefined=StrictUndefined)
-    templates.globals.update(_=_, money=money, number=number, percent=percent)
+    templates.globals.update(_=_, ngettext=ngettext, money=money, number=number, percent=percent)
     return templates
 
 

@@ -1,6 +1,7 @@
 import pytest
 
-from core.sources.demo import DEMO_CITY, demo_campaigns
+from core.public_cities import DEMO_CITY
+from core.sources.demo import demo_campaigns
 
 
 def test_three_finished_cycles_marked_as_invented():

@@ -3,12 +3,13 @@
 import shutil
 from pathlib import Path
 
-from core.evaluate import runs
-from core.evaluate.track_record import find_record
-from core.forecast.saved import saved_forecasts
-from core.simulation.run import SHELF
 from core.site import site
 from core.sources.stored import stored_campaigns
+
+from core.comparison.saved import saved_forecasts
+from core.evaluate import runs
+from core.evaluate.track_record import find_record
+from core.simulation.run import SHELF
 
 
 def test_every_kind_of_item_in_the_first_format_opens(home):

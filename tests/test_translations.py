@@ -20,7 +20,9 @@ SHOWN = re.compile(
 
 def messages():
     methods = [(pattern, "python") for pattern in ("core/**.py", "pages/**.py", "streamlit_app.py")]
-    found = extract_from_dir(ROOT, [*methods, ("data/templates/**.html", "jinja2")], keywords={"_": None, "N_": None})
+    found = extract_from_dir(
+        ROOT, [*methods, ("data/templates/**.html", "jinja2")], keywords={"_": None, "N_": None, "ngettext": (1, 2)}
+    )
     return {message for _file, _line, message, _comments, _context in found}
 
 

@@ -4,11 +4,11 @@ import json
 
 import click
 
+from ..comparison.saved import saved_forecasts
 from ..evaluate.backtest import Backtest
 from ..evaluate.recordings import recordings
-from ..forecast.pasted import Exchange
+from ..forecast.pasted import CopyPastePrompt
 from ..forecast.registry import WITHOUT_LLM, usable
-from ..forecast.saved import saved_forecasts
 from ..sources.cities import load_city
 from .inputs import MODEL, english_option, options_for, shuffles_option, tell_estimate, tell_usage
 from .shared import answer_options, emit, tell, terminal_progress
@@ -60,7 +60,7 @@ def command(
     test = Backtest.of(loaded, cycle, contests)
     test = test.in_english() if english else test
     if prompt:
-        return emit(Exchange(test.history, test.result).prompt().encode())
+        return emit(CopyPastePrompt(test.history, test.result).prompt().encode())
     names = models or [name for name in WITHOUT_LLM if name in usable(test.history)]
     options = options_for(names, english=english, shuffles=shuffles)
     if options.llm:
@@ -69,8 +69,7 @@ def command(
     if options.llm:
         tell_usage(options.llm)
     if answer:
-        forecasts.append(Exchange(test.history, test.result).read(answer, source)[0])
-        test.record(forecasts[-1])
+        forecasts.append(CopyPastePrompt(test.history, test.result).read(answer, source)[0])
     choices = [one.label for one in forecasts]
     forecasts += recordings(test.result, english=english) if recorded else []
     scores = test.score([*forecasts, *(saved_forecasts(test.result).values() if saved else ())])

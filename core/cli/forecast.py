@@ -7,11 +7,12 @@ import click
 import numpy as np
 
 from ..errors import UserError
-from ..evaluate.track_record import describe, record_for, with_measured_errors
-from ..forecast.pasted import Exchange
+from ..evaluate.track_record import describe, with_measured_deviations
+from ..forecast.pasted import CopyPastePrompt
 from ..forecast.registry import create
 from ..forecast.run import before, forecast, rounded, rule_notes
 from ..spreadsheets import to_csv, to_xlsx
+from ..workspace.forecasts import track_record
 from .inputs import (
     MODEL,
     english_option,
@@ -50,7 +51,7 @@ def command(
     history, campaign = read_files(**files)
     history, notes = before(campaign, history)
     if answer:
-        result, follow_up = Exchange(history, campaign).read(answer, source)
+        result, follow_up = CopyPastePrompt(history, campaign).read(answer, source)
         notes += [f"Ask the assistant this, and add its reply to the file: {follow_up}"] if follow_up else []
     else:
         options = options_for([model], english=english, shuffles=shuffles)
@@ -62,8 +63,9 @@ def command(
     if np.isnan(result.votes).all():
         raise UserError(result.notes[-1])
     if result.source:
-        result = with_measured_errors(result)
-        notes.append(f"{result.label}: {describe(record_for(result))}")
+        record = track_record(history, result.model, result.source)
+        result = with_measured_deviations(result, record)
+        notes.append(f"{result.label}: {describe(record)}")
     if turnout:
         result = result.at_turnout(turnout, history)
     tell([*notes, *result.notes, *rule_notes(campaign)])

@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from ..forecast.pasted import Exchange
+from ..forecast.pasted import CopyPastePrompt
 from .inputs import english_option, file_options, read_files
 from .shared import NEW_FILE, emit, tell
 
@@ -19,6 +19,6 @@ def command(english: bool, out: Path | None, **files: Any) -> None:
 
     Save the assistant's reply in a file, and give that to `ballotcast forecast --answer` with the same files.
     """
-    exchange = Exchange(*read_files(**files), english=english)
+    exchange = CopyPastePrompt(*read_files(**files), english=english)
     tell(exchange.notes)
     emit(exchange.prompt().encode(), out)

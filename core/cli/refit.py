@@ -6,7 +6,8 @@ import click
 
 from ..forecast.learned import prior
 from ..forecast.learned.refit import refit
-from ..sources.catalogue import catalogue, public_campaigns
+from ..public_cities import catalogue
+from ..sources.catalogue import public_campaigns
 from .shared import NEW_FILE, emit, tell, terminal_progress
 
 

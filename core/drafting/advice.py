@@ -82,7 +82,7 @@ def change_sentence(version: Assessment, earlier: Assessment, error: float) -> s
     return _("higher") if change > 0 else _("lower")
 
 
-def fate(project: Mapping[str, Any]) -> str:
+def outcome_sentence(project: Mapping[str, Any]) -> str:
     values = {
         "cycle": project["cycle"],
         "votes": number(project["votes"]),

@@ -11,10 +11,10 @@ from ..errors import UserError
 from ..i18n import _
 from ..jobs import Progress
 from ..text.search import Index
-from .standings import with_fates
+from .standings import with_outcomes
 
 MOST_MATCHES = 50
-_fates = lru_cache(maxsize=32)(with_fates)
+_with_outcomes = lru_cache(maxsize=32)(with_outcomes)
 
 
 def past_projects(campaigns: History) -> pd.DataFrame:
@@ -54,7 +54,7 @@ def votes_by(projects: pd.DataFrame, column: str) -> pd.DataFrame:
 
 
 def _labelled(campaign: Campaign) -> pd.DataFrame:
-    rows = _fates(campaign)
+    rows = _with_outcomes(campaign)
     return rows.assign(contest=rows["contest"].map({key: one.label for key, one in campaign.contests.items()}))
 
 

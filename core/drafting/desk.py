@@ -48,7 +48,7 @@ class Desk:
         progress = progress or Progress()
         self.model = Learned(Options(progress=progress)).fit(history)
         self.history = self.model.history
-        self.errors = replace(self.model.errors, level=0)
+        self.deviations = replace(self.model.deviations, level=0)
         self._tested_tau = tested_tau(self.model)
         self.precedents = Precedents(self.history, progress)
         self._padding = Padding(self.precedents.projects["title"].tolist())
@@ -89,14 +89,14 @@ class Desk:
         for version in earlier:
             if version.placing and version.contest == contest and (why := self._no_gain(draft, version, votes)):
                 votes, reasons, notes = version.placing.votes, version.reasons, [*notes[:1], why]
-        low, high = self.errors.interval(np.array(votes))
+        low, high = self.deviations.interval(np.array(votes))
         cost = draft.cost or standings.usual_cost
         return replace(
             unscored,
             placing=standings.place(votes, cost, draft.district),
             low=float(low),
             high=float(high),
-            chance=standings.chance(votes, self.errors.own, cost),
+            chance=standings.chance(votes, self.deviations.own, cost),
             typical_votes=typical,
             reasons=reasons,
             notes=list(dict.fromkeys(notes)),
@@ -107,7 +107,9 @@ class Desk:
         standings, cost = self.standings(version.contest), version.draft.cost or 1
         costs = np.geomspace(cost / 5, min(cost * 5, standings.contest.budget or np.inf), _CURVE_POINTS)
         votes = version.placing.votes if version.placing else np.nan
-        return pd.DataFrame({"cost": costs, "chance": [standings.chance(votes, self.errors.own, one) for one in costs]})
+        return pd.DataFrame(
+            {"cost": costs, "chance": [standings.chance(votes, self.deviations.own, one) for one in costs]}
+        )
 
     def _no_gain(self, draft: Draft, version: Assessment, votes: float) -> str:
         """Why the draft keeps this earlier version's votes, or ""."""

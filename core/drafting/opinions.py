@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ..errors import UserError
-from ..evaluate.track_record import TrackRecord, blend, find_record
+from ..evaluate.track_record import blend, trusted
 from ..forecast.base import Options
 from ..forecast.prompts.base import as_json, text_up_to
 from ..forecast.registry import create
@@ -17,6 +17,8 @@ from ..llm.chat import Request, object_schema
 from ..llm.runner import Llm
 from ..text.personal import scrub
 from ..text.words import words
+from ..workspace.forecasts import track_record
+from ..workspace.records import TrackRecord
 from .desk import Assessment, Desk
 from .draft import MOST_TITLE, Draft
 from .standings import Placing
@@ -46,14 +48,14 @@ def ask_opinion(desk: Desk, version: Assessment, model: str, llm: Llm, english: 
     answer = forecaster.predict(draft.alone_in(standings.result).blind()).iloc[0]
     if answer["error"]:
         raise UserError(answer["error"])
-    record = find_record(version.city, model, forecaster.source, standings.result.cycle + 1)
+    record = track_record(desk.history, model, forecaster.source)
     placing = standings.place(answer["votes"], draft.cost or 0, draft.district)
     return Opinion(model, placing, answer["reasoning"], forecaster.notes, record)
 
 
 def combined(desk: Desk, version: Assessment, opinions: list[Opinion]) -> Placing | None:
     """`learned` blended with the LLM that did best in its backtest, or None where none has earned that."""
-    earned = [(one.record, one) for one in opinions if one.record and one.record.trusted]
+    earned = [(one.record, one) for one in opinions if one.record and trusted(one.record)]
     # A note means that the text games the forecast, and an LLM is the easier one to game.
     if not earned or not version.placing or version.notes:
         return None

@@ -8,7 +8,7 @@ from ..jobs import Progress
 from ..text.duplicates import compare
 from ..text.encoder import encode
 from ..text.search import Index, combined
-from .standings import with_fates
+from .standings import with_outcomes
 
 SHOWN = 5
 _ENOUGH_PROJECTS = 3000  # Older cycles are searched only until this many are.
@@ -32,7 +32,7 @@ class Precedents:
         cycles: list[pd.DataFrame] = []
         for past in reversed(history):
             if sum(map(len, cycles)) < _ENOUGH_PROJECTS:
-                cycles.append(with_fates(past))
+                cycles.append(with_outcomes(past))
         self.projects = pd.concat(cycles, ignore_index=True)
         self._index = Index(self.projects, progress)
         self._texts = self.projects[["contest", "title", "description", "district"]].assign(contest="")

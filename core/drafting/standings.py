@@ -8,10 +8,8 @@ import numpy as np
 import pandas as pd
 
 from ..campaign import Campaign
-from ..evaluate.metrics import ranking
-from ..evaluate.scores import winners
-from ..forecast.uncertainty import funded
-from ..rules import stand_in
+from ..metrics import ranking
+from ..rules import funded, stand_in, winners
 
 
 @dataclass(frozen=True)
@@ -24,7 +22,7 @@ class Placing:
     funded: bool | None  # None without a budget.
 
 
-def with_fates(result: Campaign) -> pd.DataFrame:
+def with_outcomes(result: Campaign) -> pd.DataFrame:
     """The projects, most votes first, with their `rank` in their contest, `of` how many, and `funded`."""
     rows = result.projects.assign(funded=winners(result), cycle=result.cycle).dropna(subset="votes")
     by_contest = rows.groupby("contest")["votes"]
@@ -38,7 +36,7 @@ class Standings:
     def __init__(self, result: Campaign) -> None:
         self.result = result
         (self.contest,) = result.contests.values()
-        self.projects = with_fates(result)
+        self.projects = with_outcomes(result)
         self._votes, costs = self.projects["votes"].to_numpy(), self.projects["cost"].fillna(0).to_numpy()
         paid = funded(result.with_projects(self.projects), self._votes) == 1
         self._left = (self.contest.budget or 0) - np.concatenate([[0], np.cumsum(costs * paid)])

@@ -30,7 +30,9 @@ def summary(desk: Desk, version: Assessment, local_rules: str = "") -> bytes:
         votes=advice.votes_sentence(version),
         sentences=sentences + version.notes,
         steps=advice.reason_steps(version) if version.placing else [],
-        similar=[(project["title"], advice.fate(project)) for _row, project in version.similar.head(3).iterrows()],
+        similar=[
+            (project["title"], advice.outcome_sentence(project)) for _row, project in version.similar.head(3).iterrows()
+        ],
         checks=advice.checklist(version, local_rules),
         limits=[desk.accuracy, _(advice.ADVICE_ONLY)],
     )

@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from .. import metrics
 from ..forecast.base import Forecaster
 from ..i18n import _, percent
-from . import metrics
 from .published import benchmark, pairs_right
 from .scores import FEWEST_PROJECTS
 

@@ -3,11 +3,11 @@
 import numpy as np
 import pandas as pd
 
+from .. import metrics
 from ..forecast.base import Options
 from ..forecast.scale import log_votes
 from ..i18n import _, number
 from ..jobs import Progress
-from . import metrics
 from .backtest import Backtest
 from .scores import Scores
 

@@ -12,7 +12,6 @@ from ..i18n import _
 from ..llm.chat import Request
 from ..sources.cities import City
 from .scores import Scores, score
-from .track_record import keep_record, with_measured_errors
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,24 +41,13 @@ class Backtest:
         return [request for forecaster in asking for request in forecaster.requests(blind)]
 
     def run(self, models: Sequence[str], options: Options | None = None) -> list[Forecast]:
-        """A forecast from each model and from `cost`. An LLM's score is kept as its track record."""
+        """A forecast from each model and from `cost`. Nothing is saved."""
         options = options or Options()
-        forecasts = {name: self.forecast(name, options) for name in dict.fromkeys([*models, "cost"])}
-        for name, one in forecasts.items():
-            if FORECASTERS[name].uses_llm:
-                self.record(one, forecasts)
-        return list(forecasts.values())
+        return [self.forecast(name, options) for name in dict.fromkeys([*models, "cost"])]
 
     def forecast(self, model: str, options: Options) -> Forecast:
         options.progress.start(_("Forecasting with {model}", model=model), 1)
-        made = forecast(create(model, options), self.history, self.result)
-        return with_measured_errors(made) if made.source else made
-
-    def record(self, llm: Forecast, known: dict[str, Forecast] | None = None) -> None:
-        """An LLM that left out more than a tenth has not been tested on the campaign, and gets no record."""
-        if llm.predictions["votes"].isna().mean() <= 0.1:
-            learned, cost = ((known or {}).get(name) or self.forecast(name, Options()) for name in ("learned", "cost"))
-            keep_record(llm, learned, cost, self.result)
+        return forecast(create(model, options), self.history, self.result)
 
     def score(self, forecasts: Sequence[Forecast]) -> Scores:
         scores = score(forecasts, self.result)

@@ -5,9 +5,9 @@ import pandas as pd
 from ..campaign import Campaign
 from ..errors import UserError
 from ..i18n import _
-from ..rules import needs_ballots, outcome
-from ..sources.catalogue import catalogue, pb_file
-from .scores import winners
+from ..public_cities import catalogue
+from ..rules import needs_ballots, outcome, winners
+from ..sources.catalogue import pb_file
 
 
 def under_rule(result: Campaign, contest: str, rule: str) -> pd.DataFrame:

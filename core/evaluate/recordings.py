@@ -3,9 +3,9 @@
 from ..campaign import Campaign
 from ..forecast.base import predictions
 from ..forecast.run import Forecast
-from ..forecast.uncertainty import Errors
+from ..forecast.uncertainty import Deviations
 from ..i18n import _
-from ..sources import paper
+from ..sources import described_campaigns
 from ..sources.downloads import Missing, Unreachable
 
 _PROMPTS = {"nc": "simple_prompt", "rag": "rag_cot", "rag-sb": "rag_sb", "ic": "in_context"}
@@ -19,7 +19,9 @@ def recorded_contests(campaign: Campaign) -> list[str]:
     """The one contest of this campaign that the paper forecast, if any."""
     key = campaign.city, campaign.cycle
     return [
-        contest for contest in campaign.contests if key in _CAMPAIGNS and contest == paper.CAMPAIGNS[key].contest.id
+        contest
+        for contest in campaign.contests
+        if key in _CAMPAIGNS and contest == described_campaigns.CAMPAIGNS[key].contest.id
     ]
 
 
@@ -32,7 +34,9 @@ def recordings(campaign: Campaign, *, english: bool = False) -> list[Forecast]:
     found = []
     for model, stem in (_PROMPTS if english else baselines | _PROMPTS).items():
         try:
-            rows = paper.table(f"output/predictions/{prefix}_{stem}_full{'_eng' if english else ''}_1.csv")
+            rows = described_campaigns.table(
+                f"output/predictions/{prefix}_{stem}_full{'_eng' if english else ''}_1.csv"
+            )
         except Missing:
             continue
         except Unreachable:
@@ -40,5 +44,5 @@ def recordings(campaign: Campaign, *, english: bool = False) -> list[Forecast]:
         rows = rows.set_index("project_id").reindex(blind.projects["project_id"])
         reasoning = rows["out"].fillna("").to_numpy() if "out" in rows else ""
         source = _("recording") if model in baselines else _("GPT-4 Turbo, recording")
-        found.append(Forecast(model, blind, predictions(rows["predicted_votes"], reasoning), Errors.none(), source))
+        found.append(Forecast(model, blind, predictions(rows["predicted_votes"], reasoning), Deviations.none(), source))
     return found

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from .. import metrics
 from ..campaign import KEY, Campaign
 from ..errors import UserError
 from ..forecast.run import Forecast
-from ..forecast.uncertainty import funded
 from ..i18n import _, number
-from . import metrics
+from ..rules import winners
 
 FEWEST_PROJECTS = 10
 RESAMPLES = 400
@@ -74,12 +74,6 @@ def score(forecasts: Sequence[Forecast], result: Campaign) -> Scores:
     return Scores(
         pd.DataFrame(summary, index=list(paired)), pd.concat(paired.values(), ignore_index=True), resampled, notes
     )
-
-
-def winners(result: Campaign) -> np.ndarray:
-    """1 for each funded project: the official winners, or the rule's where the data names none."""
-    official = result.projects["selected"].to_numpy()
-    return np.where(np.isnan(official), funded(result, result.projects["votes"].to_numpy()), official)
 
 
 def _resampled(rows: pd.DataFrame, samples: dict[str, np.ndarray]) -> np.ndarray:

@@ -1,16 +1,16 @@
 """How an LLM did in its backtest. Only that decides whether, and how far, its forecasts are used."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
 from ..campaign import Campaign
 from ..forecast.run import Forecast
 from ..forecast.scale import centred, contest_numbers, log_votes
-from ..forecast.uncertainty import Errors, measure_errors
+from ..forecast.uncertainty import Deviations, measure_deviations
 from ..i18n import _, number, percent
-from ..sources.workspace import Shelf
-from ..text.words import fold
+from ..workspace.identity import campaign_id
+from ..workspace.records import TrackRecord
 from .published import pairs_right
 from .scores import score
 
@@ -18,27 +18,11 @@ from .scores import score
 FEWEST_PROJECTS = 30
 
 
-@dataclass(frozen=True)
-class TrackRecord:
-    city: str
-    cycle: int
-    model: str
-    source: str
-    projects: int
-    tau: float
-    cost_tau: float
-    weight: float  # The LLM's share in a blend with `learned`.
-    errors: Errors
-
-    @property
-    def trusted(self) -> bool:
-        return self.tau > self.cost_tau and self.projects >= FEWEST_PROJECTS and self.weight > 0
+def trusted(record: TrackRecord) -> bool:
+    return record.tau > record.cost_tau and record.projects >= FEWEST_PROJECTS and record.weight > 0
 
 
-_SHELF = Shelf("track-records", TrackRecord)
-
-
-def keep_record(llm: Forecast, learned: Forecast, cost: Forecast, result: Campaign) -> TrackRecord:
+def measure_record(llm: Forecast, learned: Forecast, cost: Forecast, result: Campaign) -> TrackRecord:
     scores = score([llm, learned, cost], result)
     ours, theirs = (scores.projects[scores.projects["label"] == one.label] for one in (llm, learned))
     groups = contest_numbers(ours)
@@ -49,22 +33,19 @@ def keep_record(llm: Forecast, learned: Forecast, cost: Forecast, result: Campai
     # The share that leaves the least squared error.
     weight = float(np.clip((real - old) @ (new - old) / ((new - old) @ (new - old) + 1e-9), 0, 1))
     taus = scores.summary["tau"]
-    errors = measure_errors(ours, ours["predicted_votes"].to_numpy())
-    record = TrackRecord(
-        result.city, result.cycle, llm.model, llm.source, len(ours), taus[llm.label], taus[cost.label], weight, errors
+    deviations = measure_deviations(ours, ours["predicted_votes"].to_numpy())
+    return TrackRecord(
+        campaign_id(result),
+        result.cycle,
+        llm.model,
+        llm.source,
+        len(ours),
+        taus[llm.label],
+        taus[cost.label],
+        weight,
+        (deviations.own, deviations.level),
+        contests=tuple(sorted(ours["contest"].unique())),
     )
-    _SHELF.save(f"{fold(result.city)}/{result.cycle}/{llm.model}/{llm.source}", record)
-    return record
-
-
-def find_record(city: str, model: str, source: str, before: int) -> TrackRecord | None:
-    """The latest backtest of this prompt with this LLM in this city, on a cycle before the given one."""
-    own = [
-        record
-        for record in _SHELF.load_all()[0].values()
-        if (fold(record.city), record.model, record.source) == (fold(city), model, source) and record.cycle < before
-    ]
-    return max(own, key=lambda record: record.cycle, default=None)
 
 
 def describe(record: TrackRecord | None) -> str:
@@ -78,36 +59,32 @@ def describe(record: TrackRecord | None) -> str:
         cycle=record.cycle,
         **values,
     )
-    if record.trusted:
+    if trusted(record):
         return f"{sentence} " + _("It counts for {share} of the combined forecast.", share=percent(record.weight))
     return f"{sentence} " + _("It does not count towards the main forecast.")
 
 
-def with_measured_errors(llm: Forecast) -> Forecast:
+def with_measured_deviations(llm: Forecast, record: TrackRecord | None) -> Forecast:
     """The forecast with the intervals that its LLM's earlier backtest warrants."""
-    record = record_for(llm)
-    return replace(llm, errors=record.errors) if record else llm
+    return replace(llm, deviations=Deviations(*record.deviations)) if record else llm
 
 
 def blend(learned: np.ndarray, llm: np.ndarray, weight: float) -> np.ndarray:
     return np.exp((1 - weight) * log_votes(learned) + weight * log_votes(llm))
 
 
-def headline(learned: Forecast, llm: Forecast) -> tuple[Forecast, str]:
+def headline(learned: Forecast, llm: Forecast, record: TrackRecord | None) -> tuple[Forecast, str]:
     """The forecast to lead with, and the sentence on the LLM's accuracy. Both forecast the same campaign."""
-    record = record_for(llm)
     # With answers missing, some projects would be ranked by one model and some by another.
-    if not record or not record.trusted or np.isnan(llm.votes).any():
+    if not record or not trusted(record) or np.isnan(llm.votes).any():
         return learned, describe(record and replace(record, weight=0))
     groups = contest_numbers(learned.campaign.projects)
     # The backtest weighed the order within contests, so the level stays that of `learned`.
     offset = log_votes(learned.votes) - log_votes(llm.votes)
     levelled = np.exp(log_votes(llm.votes) + offset - centred(offset, groups))
     blended = llm.predictions.assign(votes=blend(learned.votes, levelled, record.weight))
-    errors = replace(learned.errors, own=min(learned.errors.own, record.errors.own))
-    combined = replace(learned, model=f"learned + {llm.model}", source=llm.source, predictions=blended, errors=errors)
+    deviations = replace(learned.deviations, own=min(learned.deviations.own, record.deviations[0]))
+    combined = replace(
+        learned, model=f"learned + {llm.model}", source=llm.source, predictions=blended, deviations=deviations
+    )
     return combined, describe(record)
-
-
-def record_for(llm: Forecast) -> TrackRecord | None:
-    return find_record(llm.campaign.city, llm.model, llm.source, llm.campaign.cycle or 9999)

@@ -14,7 +14,7 @@ from ..i18n import _
 from ..jobs import Progress
 from ..llm.chat import Request
 from .scale import Scale
-from .uncertainty import Errors, measure_errors
+from .uncertainty import Deviations, measure_deviations
 
 if TYPE_CHECKING:
     from ..llm.runner import Llm
@@ -59,7 +59,7 @@ class Forecaster(ABC):
             raise UserError(_("{model} needs the results of an earlier cycle.", model=self.name))
         self.scale = Scale(self.history)
         self.notes = []
-        vars(self).pop("errors", None)
+        vars(self).pop("deviations", None)
         self._fit()
         return self
 
@@ -82,11 +82,11 @@ class Forecaster(ABC):
         return []
 
     @cached_property
-    def errors(self) -> Errors:
+    def deviations(self) -> Deviations:
         """How wrong this forecaster tends to be here."""
         if not self.history:
-            return Errors()
-        return measure_errors(self.history[-1].projects, self.hindcast(), level_forecast=len(self.history) > 1)
+            return Deviations()
+        return measure_deviations(self.history[-1].projects, self.hindcast(), level_forecast=len(self.history) > 1)
 
     def note(self, text: str) -> None:
         if text not in self.notes:

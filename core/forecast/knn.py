@@ -3,12 +3,12 @@
 import numpy as np
 
 from ..i18n import N_
-from .paper_features import PaperBaseline
+from .pca_baseline import PcaBaseline
 
 NEIGHBOURS = 5
 
 
-class Knn(PaperBaseline):
+class Knn(PcaBaseline):
     name = "knn"
     summary = N_("The mean votes of the five nearest projects of the last cycle.")
 

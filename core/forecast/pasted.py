@@ -10,7 +10,7 @@ from .run import Forecast, before, described
 _MOST_SOURCE_CHARACTERS = 60
 
 
-class Exchange:
+class CopyPastePrompt:
     """One campaign's prompt, and the reading of answers to it."""
 
     def __init__(self, history: History, campaign: Campaign, *, english: bool = False) -> None:

@@ -3,13 +3,13 @@
 import numpy as np
 
 from ..i18n import N_
-from .paper_features import PaperBaseline
+from .pca_baseline import PcaBaseline
 
 # A category that won no votes would otherwise get an infinite weight.
 _PENALTY = 0.5
 
 
-class Pvm(PaperBaseline):
+class Pvm(PcaBaseline):
     name = "pvm"
     summary = N_("Each vote goes to a project with a chance that follows from its cost, category, district and text.")
 

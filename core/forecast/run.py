@@ -1,7 +1,6 @@
 """From a forecaster's votes to a forecast. This is the one place that hands a campaign to a forecaster."""
 
 import time
-from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -10,9 +9,9 @@ import pandas as pd
 from ..campaign import Campaign, History
 from ..errors import UserError
 from ..i18n import _
-from ..rules import GREEDY_RULES, stand_in
+from ..rules import GREEDY_RULES, funded, stand_in
 from .base import Forecaster
-from .uncertainty import Errors, funded
+from .uncertainty import Deviations
 
 COLUMNS = ["contest", "project_id", "title", "predicted_votes", "low", "high", "rank", "funded_probability"]
 DETAILS = ["category", "district", "cost", "reasoning", "error"]
@@ -24,7 +23,7 @@ class Forecast:
     model: str
     campaign: Campaign  # Without results.
     predictions: pd.DataFrame  # In the campaign's order.
-    errors: Errors
+    deviations: Deviations
     source: str = ""  # The LLM that answered, or who made a recorded or pasted forecast.
     notes: list[str] = field(default_factory=list)
     seconds: float | None = None
@@ -38,14 +37,14 @@ class Forecast:
     def label(self) -> str:
         return f"{self.model} ({self.source})" if self.source else self.model
 
-    def table(self, district_budgets: Mapping[str, float] = {}) -> pd.DataFrame:
+    def table(self) -> pd.DataFrame:
         """COLUMNS and DETAILS, by contest and rank. The index is the row in `campaign`."""
-        low, high = self.errors.interval(self.votes)
+        low, high = self.deviations.interval(self.votes)
         rows = self.campaign.projects.assign(
             predicted_votes=self.votes,
             low=low,
             high=high,
-            funded_probability=funded(self.campaign, self.votes, self.errors, district_budgets),
+            funded_probability=funded(self.campaign, self.votes, self.deviations.draws),
             reasoning=self.predictions["reasoning"],
             error=self.predictions["error"],
         ).sort_values(["contest", "predicted_votes", "cost"], ascending=[True, False, True], kind="stable")
@@ -57,7 +56,7 @@ class Forecast:
         if not (earlier := last_turnout(history)):
             raise UserError(_("An expected turnout needs the last cycle's number of voters, which its data lacks."))
         scaled = self.predictions.assign(votes=self.votes * voters / earlier)
-        return replace(self, predictions=scaled, errors=self.errors.knowing_turnout())
+        return replace(self, predictions=scaled, deviations=self.deviations.knowing_turnout())
 
 
 def forecast(forecaster: Forecaster, history: History, campaign: Campaign) -> Forecast:
@@ -84,7 +83,7 @@ def described(forecaster: Forecaster, blind: Campaign, predicted: pd.DataFrame, 
     if len(failed := predicted.loc[predicted["votes"].isna(), "error"]):
         message = _("Projects with no forecast from {model}: {count}. The first cause: {cause}")
         notes.append(message.format(model=forecaster.name, count=len(failed), cause=failed.iloc[0]))
-    return Forecast(forecaster.name, blind, predicted, forecaster.errors, source, notes)
+    return Forecast(forecaster.name, blind, predicted, forecaster.deviations, source, notes)
 
 
 def before(campaign: Campaign, history: History) -> tuple[list[Campaign], list[str]]:

@@ -1,15 +1,14 @@
 """How many votes a contest's projects get on the whole, as its earlier cycles suggest."""
 
-import re
 from collections.abc import Iterator
-from functools import cached_property, lru_cache
+from functools import cached_property
 from itertools import islice
 
 import numpy as np
 import pandas as pd
 
 from ..campaign import Campaign, Contest, History
-from ..text.words import fold
+from ..text.names import recurring_name
 
 # Typical of the public cities, for a city with no history. They only give a ranking its look.
 _USUAL_VOTES = 430.0
@@ -38,12 +37,6 @@ def contest_numbers(projects: pd.DataFrame) -> np.ndarray:
     return pd.factorize(projects["contest"])[0]
 
 
-@lru_cache(maxsize=4096)
-def lineage(contest: Contest) -> str:
-    """What a contest shares with its forerunners: its name, however it was spelled, without a year."""
-    return re.sub(r"\b(19|20)\d\d\b| ", "", fold(contest.name))
-
-
 def spreads(projects: pd.DataFrame) -> np.ndarray:
     """For each project, how far log votes lie apart in its contest, drawn towards the usual value."""
     groups = contest_numbers(projects)
@@ -63,12 +56,12 @@ class Scale:
     def __init__(self, history: History) -> None:
         self.history = history
 
-    def forerunners(self, campaign: Campaign, contest: Contest) -> Iterator[Campaign]:
+    def previous_contests(self, campaign: Campaign, contest: Contest) -> Iterator[Campaign]:
         """The same contest's results, newest first."""
         return (self.history[cycle].only(key) for cycle, key in self._same(campaign, contest))
 
-    def forerunner(self, campaign: Campaign, contest: Contest) -> Campaign | None:
-        return next(self.forerunners(campaign, contest), None)
+    def previous_contest(self, campaign: Campaign, contest: Contest) -> Campaign | None:
+        return next(self.previous_contests(campaign, contest), None)
 
     def votes(self, campaign: Campaign, appeal: np.ndarray) -> np.ndarray:
         centre, spread, _mean = self._levels(campaign)
@@ -101,7 +94,11 @@ class Scale:
         """Where the history has this contest, newest first. A city's only contest is the same whatever its name."""
         for cycle, past in reversed(list(enumerate(self.history))):
             only_one = len(past.contests) == len(campaign.contests) == 1
-            same = (key for key, other in past.contests.items() if only_one or lineage(other) == lineage(contest))
+            same = (
+                key
+                for key, other in past.contests.items()
+                if only_one or recurring_name(other) == recurring_name(contest)
+            )
             if (key := next(same, None)) is not None:
                 yield cycle, key
 

@@ -1,13 +1,10 @@
 """Intervals and chances of funding for every forecaster, from how wrong it was out of time."""
 
-from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 
-from ..campaign import Campaign, Contest
-from ..rules import greedy, stand_in
 from .scale import USUAL_SPREAD, centred, contest_numbers, log_votes
 
 DRAWS = 1000
@@ -21,14 +18,14 @@ _USUAL_WORTH_PROJECTS = 10
 
 
 @dataclass(frozen=True)
-class Errors:
+class Deviations:
     """Standard deviations of the error in log votes."""
 
     own: float = USUAL_SPREAD  # Of a project against the rest of its contest.
     level: float = _UNKNOWN_LEVEL_ERROR  # Of a contest as a whole: mostly turnout.
 
     @classmethod
-    def none(cls) -> "Errors":
+    def none(cls) -> "Deviations":
         """For a forecast that comes with no intervals."""
         return cls(np.nan, np.nan)
 
@@ -36,7 +33,7 @@ class Errors:
         factor = np.exp(_DEVIATIONS_FOR_80 * np.hypot(self.own, self.level))
         return votes / factor, votes * factor
 
-    def knowing_turnout(self) -> "Errors":
+    def knowing_turnout(self) -> "Deviations":
         return replace(self, level=self.level * _LEVEL_ERROR_LEFT_BY_TURNOUT)
 
     def draws(self, votes: np.ndarray) -> np.ndarray:
@@ -45,7 +42,7 @@ class Errors:
         return votes * np.exp(self.level * noise[:, :1] + self.own * noise[:, 1:])
 
 
-def measure_errors(real: pd.DataFrame, predicted: np.ndarray | None, *, level_forecast: bool = True) -> Errors:
+def measure_deviations(real: pd.DataFrame, predicted: np.ndarray | None, *, level_forecast: bool = True) -> Deviations:
     """The errors of a forecast of finished projects. Without one, the model is taken to know nothing."""
     known = np.ones(len(real), bool) if predicted is None else ~np.isnan(predicted)
     groups = contest_numbers(real[known])
@@ -57,29 +54,4 @@ def measure_errors(real: pd.DataFrame, predicted: np.ndarray | None, *, level_fo
     if predicted is not None and level_forecast:
         # Turnout moves once a cycle, so one cycle is thin evidence: it counts as much as the usual error.
         level_variance = (level_variance + np.mean((missed - own) ** 2)) / 2
-    return Errors(float(np.sqrt(own_variance)), float(np.sqrt(level_variance)))
-
-
-def pools(campaign: Campaign, district_budgets: Mapping[str, float]) -> Iterator[tuple[np.ndarray, Contest]]:
-    """The rows that compete for one budget, and its contest. With district budgets, each district is apart."""
-    by = ["contest", "district"] if district_budgets else ["contest", "contest"]
-    for (key, district), rows in campaign.projects.groupby(by).indices.items():
-        contest = campaign.contests[key]
-        yield rows, replace(contest, budget=district_budgets.get(district)) if district_budgets else contest
-
-
-def funded(
-    campaign: Campaign, votes: np.ndarray, errors: Errors | None = None, district_budgets: Mapping[str, float] = {}
-) -> np.ndarray:
-    """Each project's chance of funding under its contest's rule; without `errors`, 1 or 0 at exactly these votes.
-
-    NaN where a budget, cost or forecast is missing.
-    """
-    chances, costs = np.full(len(votes), np.nan), campaign.projects["cost"].to_numpy()
-    for rows, contest in pools(campaign, district_budgets):
-        if contest.budget is not None:
-            draws = errors.draws(votes[rows]) if errors else votes[None, rows]
-            chances[rows] = greedy(draws, costs[rows], contest.budget, stand_in(contest.rule), contest.threshold).mean(
-                0
-            )
-    return np.where(np.isnan(votes + costs + (errors.own if errors else 0)), np.nan, chances)
+    return Deviations(float(np.sqrt(own_variance)), float(np.sqrt(level_variance)))

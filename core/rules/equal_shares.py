@@ -23,10 +23,10 @@ class _TooClose(Exception):
     """Floating point cannot be trusted with this decision."""
 
 
-class Election:
+class EqualShares:
     """Projects are positions in `costs`. Ties go to the cheaper project, then to the earlier position.
 
-    >>> Election([60, 40, 40], [{0, 1}, {0, 1}, {0}, {2}, {2}], budget=100).equal_shares()
+    >>> EqualShares([60, 40, 40], [{0, 1}, {0, 1}, {0}, {2}, {2}], budget=100).equal_shares()
     [0, 2]
     """
 

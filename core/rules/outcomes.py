@@ -10,7 +10,7 @@ import pandas as pd
 from ..campaign import Ballot, Campaign, Contest
 from ..errors import UserError
 from ..i18n import _
-from .equal_shares import Election
+from .equal_shares import EqualShares
 from .greedy_rules import GREEDY_RULES, greedy
 
 _EQUAL_SHARES = ("equalshares", "equalshares/add1", "equalshares-comparison", "equalshares/add1-comparison")
@@ -84,11 +84,11 @@ def _costed_projects(campaign: Campaign, contest_id: str) -> pd.DataFrame:
 def _equal_shares(ids: list[str], costs: np.ndarray, ballots: Sequence[Ballot], budget: float, rule: str) -> list[int]:
     position = {project: at for at, project in enumerate(ids)}
     approvals = ([position[project] for project in _approved(ballot) if project in position] for ballot in ballots)
-    election = Election(costs.tolist(), approvals, budget)
-    winners = election.add1() if "/add1" in rule else election.equal_shares()
+    count = EqualShares(costs.tolist(), approvals, budget)
+    winners = count.add1() if "/add1" in rule else count.equal_shares()
     if rule.endswith("-comparison"):
-        rival = greedy(np.array(election.votes), costs, budget, "greedy")
-        return election.preferred(winners, np.flatnonzero(rival).tolist())
+        rival = greedy(np.array(count.votes), costs, budget, "greedy")
+        return count.preferred(winners, np.flatnonzero(rival).tolist())
     return winners
 
 

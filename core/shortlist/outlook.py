@@ -1,7 +1,6 @@
 """A forecast as a committee reads it: who is likely to win, and where the money would go."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -9,8 +8,8 @@ import pandas as pd
 
 from ..campaign import KEY, History
 from ..forecast.run import Forecast, rule_notes
-from ..forecast.uncertainty import funded
 from ..i18n import N_, _
+from ..rules import funded
 from .review import Review
 
 LIKELY, UNLIKELY = 0.65, 0.35
@@ -23,15 +22,14 @@ class Outlook:
     history: History
     review: Review
     accuracy: str
-    district_budgets: Mapping[str, float] = field(default_factory=dict)
     beside: Forecast | None = None  # An LLM's own forecast, which never leads.
 
     @cached_property
     def table(self) -> pd.DataFrame:
         """The forecast's table with `group`, `expected_winner`, `precedents` and, with an LLM, `llm_votes`."""
-        rows = self.forecast.table(self.district_budgets)
+        rows = self.forecast.table()
         chance = rows["funded_probability"]
-        wins = funded(self.forecast.campaign, self.forecast.votes, None, self.district_budgets)
+        wins = funded(self.forecast.campaign, self.forecast.votes)
         keys = rows[KEY].itertuples(index=False, name=None)
         rows = rows.assign(
             group=np.select([chance >= LIKELY, chance > UNLIKELY, chance <= UNLIKELY], list(GROUPS)[:3], "unknown"),

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import pandas as pd
 
 from ..campaign import KEY, Campaign, History
-from ..drafting.advice import fate
+from ..drafting.advice import outcome_sentence
 from ..drafting.precedents import Precedents
 from ..jobs import Progress
 from ..text.duplicates import find_overlaps
@@ -34,7 +34,7 @@ def review(history: History, campaign: Campaign, progress: Progress) -> Review:
         for key, rows in zip(
             projects[KEY].itertuples(index=False, name=None), past.nearest(titles, _PRECEDENTS), strict=True
         ):
-            precedents[key] = [f"{records[row]['title']} ({fate(records[row])})" for row in rows]
+            precedents[key] = [f"{records[row]['title']} ({outcome_sentence(records[row])})" for row in rows]
     return Review(
         [projects.iloc[list(group.rows)] for group in overlaps if group.kind == "duplicate"],
         [projects.iloc[list(group.rows)] for group in overlaps if group.kind == "related"],

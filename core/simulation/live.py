@@ -10,8 +10,8 @@ from ..i18n import _
 from ..jobs import Progress
 from ..llm.chat import Answer, Request
 from ..llm.runner import Llm
+from .ballot_forms import judge, read_json, read_text
 from .election import Election
-from .paper import judge, read_json, read_text
 from .personas import Persona
 from .prompts import THOUGHT_TOKENS, Prompts
 from .run import Vote
@@ -20,10 +20,10 @@ from .voters import OnVote
 
 
 @dataclass
-class _Booth:
-    """One voter's exchange so far."""
+class _Voter:
+    """One voter's questions and answers so far."""
 
-    voter: int
+    number: int
     thoughts: str = ""
     named: dict[int, float] = field(default_factory=dict)
     turns: list[tuple[Request, Answer]] = field(default_factory=list)
@@ -53,61 +53,61 @@ class LiveVoters:
         self, election: Election, personas: Sequence[Persona], setup: Setup, progress: Progress, cast: OnVote
     ) -> None:
         prompts = Prompts(election, personas, setup)
-        booths = [_Booth(voter) for voter in range(setup.count)]
+        voters = [_Voter(number) for number in range(setup.count)]
         if setup.thinking:
-            booths = self._reflect(prompts, booths, progress, cast)
-        while booths:
-            requests = [prompts.ballot(booth.voter, booth.thoughts, list(booth.named)) for booth in booths]
-            unfinished: list[_Booth] = []
-            on_answer = partial(_receive, prompts, booths, requests, unfinished, cast)
+            voters = self._reflect(prompts, voters, progress, cast)
+        while voters:
+            requests = [prompts.ballot(voter.number, voter.thoughts, list(voter.named)) for voter in voters]
+            unfinished: list[_Voter] = []
+            on_answer = partial(_receive, prompts, voters, requests, unfinished, cast)
             self.llm.ask(requests, progress, on_answer=on_answer)
-            booths = unfinished
+            voters = unfinished
 
-    def _reflect(self, prompts: Prompts, booths: list[_Booth], progress: Progress, cast: OnVote) -> list[_Booth]:
+    def _reflect(self, prompts: Prompts, voters: list[_Voter], progress: Progress, cast: OnVote) -> list[_Voter]:
         """The voters who go on to vote."""
 
         def check(request: Request, text: str) -> None:
             _thoughts(text)
 
-        requests = [prompts.thought(booth.voter) for booth in booths]
-        for booth, request, answer in zip(booths, requests, self.llm.ask(requests, progress, check), strict=True):
-            booth.turns.append((request, answer))
+        requests = [prompts.thought(voter.number) for voter in voters]
+        for voter, request, answer in zip(voters, requests, self.llm.ask(requests, progress, check), strict=True):
+            voter.turns.append((request, answer))
             if answer.error:
-                cast(_vote(prompts, booth))
+                cast(_vote(prompts, voter))
             else:
-                booth.thoughts = _thoughts(answer.text)
-        return [booth for booth in booths if not booth.turns[-1][1].error]
+                voter.thoughts = _thoughts(answer.text)
+        return [voter for voter in voters if not voter.turns[-1][1].error]
 
 
 def _receive(
     prompts: Prompts,
-    booths: list[_Booth],
+    voters: list[_Voter],
     requests: list[Request],
-    unfinished: list[_Booth],
+    unfinished: list[_Voter],
     cast: OnVote,
     at: int,
     answer: Answer,
 ) -> None:
-    setup, booth = prompts.setup, booths[at]
-    booth.turns.append((requests[at], answer))
-    before = len(booth.named)
+    setup, voter = prompts.setup, voters[at]
+    voter.turns.append((requests[at], answer))
+    before = len(voter.named)
     if not answer.error:
-        booth.named |= read_text(answer.text, setup.method) if setup.free_text else read_json(answer.text)
+        voter.named |= read_text(answer.text, setup.method) if setup.free_text else read_json(answer.text)
     # No endpoint can be told that picks must differ, so a voter who repeats one is asked for the rest.
-    if not setup.free_text and setup.method in ("k-approval", "ranked") and before < len(booth.named) < setup.k:
-        unfinished.append(booth)
+    if not setup.free_text and setup.method in ("k-approval", "ranked") and before < len(voter.named) < setup.k:
+        unfinished.append(voter)
     else:
-        cast(_vote(prompts, booth))
+        cast(_vote(prompts, voter))
 
 
-def _vote(prompts: Prompts, booth: _Booth) -> Vote:
-    last = booth.turns[-1][1]
+def _vote(prompts: Prompts, voter: _Voter) -> Vote:
+    last = voter.turns[-1][1]
     choices, points, faults = (
-        ((), (), ()) if last.error else judge(booth.named, prompts.lists[booth.voter], prompts.setup)
+        ((), (), ()) if last.error else judge(voter.named, prompts.lists[voter.number], prompts.setup)
     )
-    prompt = "\n\n* * *\n\n".join("".join(request.parts) for request, answer in booth.turns)
-    text = "\n\n* * *\n\n".join(answer.text for request, answer in booth.turns)
-    return Vote(booth.voter, choices, points, faults, last.error, prompt, text, last.temperature)
+    prompt = "\n\n* * *\n\n".join("".join(request.parts) for request, answer in voter.turns)
+    text = "\n\n* * *\n\n".join(answer.text for request, answer in voter.turns)
+    return Vote(voter.number, choices, points, faults, last.error, prompt, text, last.temperature)
 
 
 def _thoughts(text: str) -> str:

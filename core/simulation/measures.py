@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ..errors import UserError
-from ..evaluate.metrics import tau_b
 from ..i18n import N_
+from ..metrics import tau_b
 from ..rules import needs_ballots, outcome
 from .run import Run, Vote, score_matrix
 from .setup import Setup

@@ -6,9 +6,9 @@ import numpy as np
 import pandas as pd
 
 from ..i18n import _, money
+from .ballot_forms import layout
 from .election import DRAFT_ID
 from .measures import agreement, human_totals, marks
-from .paper import layout
 from .run import Run
 
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from ..llm.chat import Request, object_schema
+from .ballot_forms import layout
 from .election import Election
-from .paper import layout
 from .personas import Persona
 from .setup import MOST_LIVE_VOTERS, POINTS, Setup
 

@@ -12,8 +12,8 @@ from ..errors import UserError
 from ..i18n import _
 from ..jobs import Progress
 from ..sources.downloads import VOTING_PAPER
+from .ballot_forms import judge
 from .election import Election
-from .paper import judge
 from .personas import Persona
 from .run import Vote
 from .setup import MOST_VOTERS, TEMPERATURES, Setup

@@ -8,9 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from ..campaign import Ballot
-from ..errors import UserError
 from ..i18n import N_, _, number
-from ..sources.workspace import Shelf
 from .election import Election
 from .personas import Persona
 from .setup import ORDERS, POINTS, RECORDED, VOTERS, Setup
@@ -113,12 +111,3 @@ def score_matrix(votes: Sequence[Vote], projects: int, setup: Setup) -> np.ndarr
     scores = np.zeros((len(votes), projects))
     scores[rows, [at for vote in votes for at in vote.choices]] = worth
     return scores
-
-
-SHELF = Shelf("simulations", Run)
-
-
-def keep(run: Run) -> None:
-    if run.election.has_draft:
-        raise UserError(_("A run with a draft is never stored."))
-    SHELF.save(run.name, run)

@@ -11,10 +11,12 @@ import pandas as pd
 
 from ..campaign import Ballot, Campaign, History
 from ..i18n import _
+from ..public_cities import catalogue
 from ..settings import settings
-from ..sources.catalogue import catalogue, pb_file
+from ..sources.catalogue import pb_file
 from ..sources.downloads import Missing, Unreachable
-from ..sources.renaming import new_names, renamed
+from ..sources.renaming import new_names
+from ..workspace.cities import renamed
 from . import zurich
 from .election import MOST_PROJECTS, Election, Project
 from .personas import Persona, from_ballots
@@ -72,10 +74,10 @@ class CityStudy:
     @property
     def persona_sources(self) -> list[str]:
         # The mix comes first, because ballots are a large download.
-        return ["mix", "ballots"] if self._forerunner else ["mix"]
+        return ["mix", "ballots"] if self._previous_contest else ["mix"]
 
     def real_personas(self, setup: Setup) -> list[Persona]:
-        earlier = self._forerunner
+        earlier = self._previous_contest
         if earlier is None:
             raise Missing(_("The previous cycle's ballots are not available for this contest."))
         return from_ballots(earlier, _ballots(earlier.contest, settings().home), setup.count, setup.seed)
@@ -88,7 +90,7 @@ class CityStudy:
         return Humans([None if pd.isna(total) else total for total in votes.tolist()])
 
     @cached_property
-    def _forerunner(self) -> Election | None:
+    def _previous_contest(self) -> Election | None:
         """The same contest one cycle earlier, if Pabulib has it."""
         earlier = [past for past in self.history if past.cycle < self.campaign.cycle]
         if not earlier:

@@ -1,30 +1,17 @@
 """The public cities: Pabulib's files, with the forecasting paper's descriptions merged in."""
 
-import csv
-from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
-from functools import cache
 from pathlib import Path
 
 from ..campaign import Campaign
 from ..i18n import _
 from ..jobs import Progress
-from ..settings import DATA
-from . import paper
+from ..public_cities import catalogue
+from . import described_campaigns
 from .downloads import PABULIB, Missing, Unreachable
 from .pb import PbFile, campaign_from_pb, read_pb, write_pb
 
 _PARALLEL_DOWNLOADS = 8
-
-
-@cache
-def catalogue() -> dict[str, dict[int, list[str]]]:
-    """For each city and cycle, the stems of its files."""
-    cities: dict[str, dict[int, list[str]]] = defaultdict(lambda: defaultdict(list))
-    with (DATA / "catalogue.csv").open(encoding="utf-8") as file:
-        for row in csv.DictReader(file):
-            cities[row["city"]][int(row["cycle"])].append(row["file"])
-    return {city: dict(cycles) for city, cycles in cities.items()}
 
 
 def pb_file(stem: str, *, ballots: bool = False) -> PbFile:
@@ -40,7 +27,7 @@ def public_campaigns(city: str, progress: Progress) -> tuple[list[Campaign], dic
     campaigns, missing = [], {}
     for cycle, stems in sorted(cycles.items()):
         files = [pb_file(stem) for stem in stems if stem in present]
-        campaign = paper.merged_into(campaign_from_pb(files) if files else None, city, cycle)
+        campaign = described_campaigns.merged_into(campaign_from_pb(files) if files else None, city, cycle)
         if campaign:
             campaigns.append(campaign)
         if absent := len(stems) - (len(campaign.contests) if campaign else 0):

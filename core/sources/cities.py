@@ -6,10 +6,14 @@ from ..campaign import Campaign
 from ..errors import UserError
 from ..i18n import _
 from ..jobs import Progress
+from ..public_cities import DEMO_CITY, catalogue
 from ..text.words import fold
-from .catalogue import catalogue, public_campaigns
-from .demo import DEMO_CITY, demo_campaigns
-from .stored import stored_campaigns
+from ..workspace import cities as saved
+from ..workspace.identity import public_campaign_id
+from ..workspace.publication import visible, visitor_cities
+from ..workspace.records import CAMPAIGNS
+from .catalogue import public_campaigns
+from .demo import demo_campaigns
 
 FIRST_CITY = "Toulouse"
 
@@ -19,6 +23,7 @@ class City:
     name: str
     campaigns: list[Campaign]  # Oldest first.
     missing: dict[int, int] = field(default_factory=dict)  # For each incomplete cycle, how many contests it lacks.
+    id: str = ""
 
     @property
     def history(self) -> list[Campaign]:
@@ -44,38 +49,43 @@ class City:
         return _("Contests that could not be downloaded, by cycle: {cycles}.", cycles=cycles) if cycles else ""
 
 
-def city_names(*, own: bool = True) -> list[str]:
-    """With `own`, also the cities that only the organizer's campaigns have."""
-    names = [*(campaign.city for campaign in stored_campaigns() if own), *catalogue()]
-    spellings = {fold(name): name for name in names if fold(name) != fold(DEMO_CITY)}
-    return [*(spellings[key] for key in sorted(spellings)), DEMO_CITY]
+def city_names(*, visitor: bool = False) -> dict[str, str]:
+    """By id, the names of the cities on offer: in alphabetical order, with the demo town last."""
+    names = saved.city_names()
+    offered = visitor_cities() if visitor else names
+    return {key: names[key] for key in sorted(offered, key=lambda key: (names[key] == DEMO_CITY, fold(names[key])))}
 
 
-def own_cycles(name: str) -> list[int]:
-    """The finished cycles that the organizer has saved for a city."""
-    return [saved.cycle for saved in stored_campaigns() if fold(saved.city) == fold(name) and saved.finished]
+def load_city(name: str, progress: Progress | None = None, *, visitor: bool = False) -> City:
+    """A city with its campaigns, downloaded if need be. A saved cycle replaces the public one.
 
+    Args:
+        name: The city's name, in any letter case and with or without accents.
+        progress: Told how far a download is.
+        visitor: Give only what the organizer has published.
 
-def load_city(name: str, progress: Progress | None = None, *, own: bool | frozenset[int] = True) -> City:
-    """A city by its name in any spelling, downloaded if need be.
-
-    A saved cycle replaces the public one. `own` says whether saved cycles count, or which of them.
+    Raises:
+        UserError: There is no such city, its data cannot be had, or one of its saved files is damaged.
     """
-    known = {fold(city): city for city in city_names(own=bool(own))}
-    if fold(name) not in known:
-        raise UserError(
-            _("There is no city “{name}”. Choose from: {names}.", name=name, names=", ".join(known.values()))
-        )
-    name = known[fold(name)]
+    names, city_id = city_names(visitor=visitor), saved.find_city(name) or ""
+    if not visitor and (damaged := saved.damaged_campaigns(city_id, name)):
+        raise UserError(" ".join(damaged.values()))
+    if city_id not in names:
+        unknown = _("There is no city “{name}”. Choose from: {names}.", name=name, names=", ".join(names.values()))
+        raise UserError(" ".join([unknown, *(() if visitor else CAMPAIGNS.damaged().values())]))
+    name = names[city_id]
     public, missing = public_campaigns(name, progress or Progress()) if name in catalogue() else ([], {})
-    cycles = {campaign.cycle: campaign for campaign in (demo_campaigns() if name == DEMO_CITY else public)}
-    for saved in stored_campaigns() if own else []:
-        if fold(saved.city) == fold(name) and (isinstance(own, bool) or saved.cycle in own):
-            like = public[-1] if public else saved
-            details = {"currency": saved.currency or like.currency, "language": saved.language or like.language}
-            cycles[saved.cycle] = replace(saved, city=name, **details)  # type: ignore[arg-type]
-            missing.pop(saved.cycle, None)
+    public = demo_campaigns() if name == DEMO_CITY else public
+    public = [replace(campaign, id=public_campaign_id(city_id, campaign.cycle)) for campaign in public]
+
+    cycles = {}
+    for campaign in visible(city_id, public) if visitor else [*public, *saved.own_campaigns(city_id)]:
+        if public and campaign.id != public_campaign_id(city_id, campaign.cycle):
+            missing.pop(campaign.cycle, None)
+            currency, language = campaign.currency or public[-1].currency, campaign.language or public[-1].language
+            campaign = replace(campaign, currency=currency, language=language)
+        cycles[campaign.cycle] = campaign
     if not cycles:
         message = _("The data of {city} cannot be downloaded. Connect to the internet, or set BALLOTCAST_MIRROR.")
         raise UserError(message.format(city=name))
-    return City(name, [cycles[cycle] for cycle in sorted(cycles)], missing)
+    return City(name, [cycles[cycle] for cycle in sorted(cycles)], missing, city_id)

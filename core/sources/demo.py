@@ -3,10 +3,10 @@
 import pandas as pd
 
 from ..campaign import Campaign, Contest
+from ..public_cities import DEMO_CITY
 from ..rules import outcome
 from ..settings import DATA
 
-DEMO_CITY = "Brindlemouth"
 _MAX_CHOICES = 5
 _BUDGET_AND_VOTERS = {2023: (750_000, 3_912), 2024: (900_000, 4_687), 2025: (1_000_000, 5_541)}
 

@@ -1,15 +1,14 @@
 """Names of categories, districts and contests that changed between a city's cycles."""
 
 import difflib
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import dataclass
 
 from ..campaign import Campaign
 from ..i18n import N_
 from ..text.words import fold, words
 
 KINDS = {"category": N_("Category"), "district": N_("District"), "contest": N_("Contest")}
-Renamings = Mapping[str, Mapping[str, str]]  # For each kind, the earlier name that a new name stands for.
 _ALIKE = 0.65
 _MAX_NAMES = 200  # A column with more holds addresses or free text, which nobody would match one by one.
 
@@ -43,25 +42,6 @@ def new_names(campaign: Campaign, history: Sequence[Campaign]) -> list[NewName]:
             likely = best is not None and (only_pair or _likeness(name, best) >= _ALIKE)
             found.append(NewName(kind, name, sorted(earlier), best if likely else None))
     return found
-
-
-def renamed(campaign: Campaign, renamings: Renamings) -> Campaign:
-    """The campaign under the earlier names. Contests keep their ids."""
-    if not any(renamings.values()):
-        return campaign
-    rows = campaign.projects
-    columns = {kind: rows[kind].replace(dict(renamings.get(kind, {}))) for kind in ("category", "district")}
-    names = renamings.get("contest", {})
-    contests = {key: replace(each, name=names.get(each.name, each.name)) for key, each in campaign.contests.items()}
-    return replace(campaign, projects=rows.assign(**columns), contests=contests)
-
-
-def chained(earlier: Renamings, later: Renamings) -> Renamings:
-    """`later`, with each of its targets followed through what `earlier` makes of it."""
-    return {
-        kind: {name: earlier.get(kind, {}).get(target, target) for name, target in names.items()}
-        for kind, names in later.items()
-    }
 
 
 def _names(campaign: Campaign, kind: str) -> set[str]:

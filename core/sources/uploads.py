@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from ..errors import UserError
 from ..i18n import language
-from . import mappings
+from ..workspace.column_choices import recall_columns
 from .files import OpenFile, open_file
 from .reading import Choices, Question, Reading
 from .table.headers import FIELDS
@@ -51,17 +51,15 @@ class Upload:
             self.choices = replace(self.choices, columns=self.choices.columns | {subject: answer})
 
     def outcome(self, finished: bool | None) -> Reading | UserError:
-        """The file as understood, or what stands in the way. A mapping that works is kept for next time."""
+        """The file as understood, or what stands in the way."""
         key = (finished, language.get())
         if not self._fault and key not in self._outcomes:
             try:
                 self._outcomes[key] = self.file.read(self.choices, finished=finished)
-                if self.table:
-                    mappings.remember(self.table, self.choices.columns)
             except UserError as error:
                 self._outcomes[key] = error
         return self._fault or self._outcomes[key]
 
     def _recall(self) -> None:
         if self.table:
-            self.choices = replace(self.choices, columns=mappings.recall(self.table))
+            self.choices = replace(self.choices, columns=recall_columns(self.table.columns))

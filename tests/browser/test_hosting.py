@@ -8,9 +8,9 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
+from core.site import Site, save_site
 from playwright.sync_api import expect
 
-from core.site import Site, save_site
 from core.sources import stored
 from core.sources.demo import demo_campaigns
 

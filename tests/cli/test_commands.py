@@ -5,7 +5,7 @@ import re
 import pandas as pd
 import pytest
 
-from core.evaluate.metrics import tau
+from core.metrics import tau
 from core.sources.files import as_table
 
 pytestmark = pytest.mark.usefixtures("encoder")

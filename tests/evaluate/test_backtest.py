@@ -4,6 +4,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from core.comparison.saved import move_forecasts, save_forecast, saved_forecasts
 from core.evaluate import analysis, exposure, runs
 from core.evaluate.backtest import Backtest
 from core.evaluate.other_rules import under_rule
@@ -11,11 +12,10 @@ from core.evaluate.recordings import recordings
 from core.evaluate.scores import score
 from core.evaluate.track_record import find_record, headline
 from core.forecast.base import Options, predictions
-from core.forecast.saved import move_forecasts, save_forecast, saved_forecasts
 from core.jobs import Progress
 from core.llm.chat import Answer
 from core.sources.cities import load_city
-from core.sources.paper import paper_campaign
+from core.sources.described_campaigns import described_campaign
 from core.text.boilerplate import own_words
 
 # τ-b, and RMSE in percent of voters. The paper's Table 3 swaps pvm and knn, and prints 6.97 for Wrocław's ic.
@@ -40,7 +40,7 @@ PUBLISHED = {
 
 @pytest.mark.parametrize("key", PUBLISHED)
 def test_the_recordings_give_the_published_figures(mirror, key):
-    campaign = paper_campaign(*key)
+    campaign = described_campaign(*key)
     summary = score(recordings(campaign), campaign).summary.set_index("model")
     found = {model: (round(row["tau_b"], 3), round(100 * row["rmse"], 2)) for model, row in summary.iterrows()}
     assert {model: found[model] for model in PUBLISHED[key]} == PUBLISHED[key]
@@ -135,7 +135,7 @@ def test_analysis_finds_the_district_that_a_model_favours(test):
 
 @pytest.mark.parametrize("memorised", [True, False])
 def test_the_exposure_check_tells_memory_from_chance(mirror, scripted, memorised):
-    campaign = paper_campaign("Toulouse", 2024)
+    campaign = described_campaign("Toulouse", 2024)
     rows = campaign.projects.assign(text=own_words(campaign.projects["description"].tolist())).set_index("title")
 
     def reply(request):

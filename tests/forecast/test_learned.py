@@ -8,7 +8,7 @@ from core.forecast.learned.prior import prior_for
 from core.forecast.registry import create
 from core.forecast.run import forecast
 from core.sources.cities import load_city
-from core.sources.paper import paper_campaign
+from core.sources.described_campaigns import described_campaign
 from core.text import encoder as text_encoder
 from core.text.boilerplate import own_words
 
@@ -23,7 +23,7 @@ def tau(model, history, target):
     ("city", "earlier", "cycle", "papers_best"), [("Toulouse", 2022, 2024, 0.332), ("Wrocław", 2016, 2017, 0.436)]
 )
 def test_it_beats_the_paper(mirror, city, earlier, cycle, papers_best):
-    assert tau("learned", [paper_campaign(city, earlier)], paper_campaign(city, cycle)) > papers_best
+    assert tau("learned", [described_campaign(city, earlier)], described_campaign(city, cycle)) > papers_best
 
 
 def test_it_beats_cost_and_covers_in_a_city_of_many_contests(mirror):
@@ -37,7 +37,7 @@ def test_it_beats_cost_and_covers_in_a_city_of_many_contests(mirror):
 
 def test_the_prior_has_never_seen_the_city_even_when_files_do_not_name_it(mirror, town):
     for city, cycle in (("Toulouse", 2022), ("Wrocław", 2017)):
-        campaign = paper_campaign(city, cycle)
+        campaign = described_campaign(city, cycle)
         assert prior_for([campaign]).left_out == prior_for([replace(campaign, city="")]).left_out == city
     assert prior_for(town).left_out == ""
 

@@ -10,7 +10,7 @@ from core.forecast.registry import create
 from core.forecast.run import forecast
 from core.llm.models import LlmChoice, open_model
 from core.llm.runner import Llm
-from core.sources.paper import paper_campaign
+from core.sources.described_campaigns import described_campaign
 
 
 def first(campaign, count=3):
@@ -72,7 +72,9 @@ def test_a_real_server_that_cuts_the_prompt_gets_a_shorter_one(ollama, mirror, e
     url, name = ollama
     llm = Llm(open_model(LlmChoice(name, url)))
     made = forecast(
-        create("ic", Options(llm=llm)), [paper_campaign("Toulouse", 2022)], first(paper_campaign("Toulouse", 2024), 1)
+        create("ic", Options(llm=llm)),
+        [described_campaign("Toulouse", 2022)],
+        first(described_campaign("Toulouse", 2024), 1),
     )
     assert np.isfinite(made.votes).all()
     assert "of 200 past projects" in made.notes[0]

@@ -6,14 +6,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from core.errors import UserError
-from core.evaluate.metrics import tau
 from core.forecast.base import Options
-from core.forecast.pasted import Exchange
+from core.forecast.pasted import CopyPastePrompt
 from core.forecast.prompts.list_answers import read_answer
 from core.forecast.prompts.whole_list import neutral_ids
 from core.forecast.registry import create
 from core.forecast.run import forecast
-from core.sources.paper import paper_campaign
+from core.metrics import tau
+from core.sources.described_campaigns import described_campaign
 
 IDS = ["AB001", "AB002", "AB003"]
 
@@ -74,8 +74,8 @@ def test_faulty_ids_are_asked_for_again_and_then_reported(scripted, town):
 
 def test_toulouse_takes_under_a_25th_of_the_papers_tokens(mirror, encoder, scripted):
     llm = scripted()
-    forecaster = create("whole-list", Options(llm=llm)).fit([paper_campaign("Toulouse", 2022)])
-    (request,) = forecaster.requests(paper_campaign("Toulouse", 2024).blind())
+    forecaster = create("whole-list", Options(llm=llm)).fit([described_campaign("Toulouse", 2022)])
+    (request,) = forecaster.requests(described_campaign("Toulouse", 2024).blind())
     assert len(request.stable + request.question) / 2 < 2_470_000 / 25  # No tokenizer in use is as poor as this.
 
 
@@ -117,7 +117,7 @@ def test_no_text_crashes_the_reader_or_scores_a_stranger(text):
 
 def test_the_prompt_itself_or_unreadable_numbers_are_no_forecast(town):
     titles_only = town[2].with_projects(town[2].projects.assign(description=""))
-    exchange = Exchange(town[:2], titles_only)
+    exchange = CopyPastePrompt(town[:2], titles_only)
     for text in (
         exchange.prompt(),
         "id,votes\n" + "".join(f"{key},many\n" for key in neutral_ids(titles_only.blind())),
@@ -127,10 +127,10 @@ def test_the_prompt_itself_or_unreadable_numbers_are_no_forecast(town):
 
 
 def test_a_pasted_answer_is_checked_and_labelled(town):
-    exchange, ids = Exchange(town[:2], town[2]), neutral_ids(town[2].blind())
+    exchange, ids = CopyPastePrompt(town[:2], town[2]), neutral_ids(town[2].blind())
     assert all(key in exchange.prompt() for key in ids)
     made, follow_up = exchange.read("\n".join(f"{key},{at}" for at, key in enumerate(ids[1:])), "Some Assistant")
     assert made.label == "whole-list (Some Assistant, pasted)"
     assert follow_up.endswith(ids[0]) and np.isnan(made.votes[0]) and (np.diff(made.votes[1:]) > 0).all()
     with pytest.raises(UserError, match="this prompt's ids"):
-        Exchange(town[:1], town[1]).read("\n".join(f"{key},5" for key in ids), "Some Assistant")
+        CopyPastePrompt(town[:1], town[1]).read("\n".join(f"{key},5" for key in ids), "Some Assistant")

@@ -10,7 +10,7 @@ from benchmarks.rules import EQUAL_SHARES_CITIES, is_official, pb_folder, read, 
 from core.campaign import Ballot
 from core.errors import UserError
 from core.rules import equal_shares
-from core.rules.equal_shares import Election
+from core.rules.equal_shares import EqualShares
 from core.sources.pb import PbFile, write_pb
 
 needs_oracle = pytest.mark.skipif(not pabutools_oracle.PYTHON, reason=pabutools_oracle.UNAVAILABLE)
@@ -40,7 +40,7 @@ def by_the_definition(costs, approvals, share):
     st.integers(0, 40),
 )
 def test_small_elections_full_of_ties_follow_the_definition(costs, approvals, budget):
-    election, share = Election(costs, approvals, budget), Fraction(budget, len(approvals))
+    election, share = EqualShares(costs, approvals, budget), Fraction(budget, len(approvals))
     expected = by_the_definition(costs, approvals, share)
     assert election.equal_shares() == expected
     for raised in range(1, sum(costs) + 1):
@@ -52,26 +52,26 @@ def test_small_elections_full_of_ties_follow_the_definition(costs, approvals, bu
 
 
 def test_a_minority_gets_its_share():
-    assert Election([50, 50, 40], [{0, 1}] * 6 + [{2}] * 4, 100).equal_shares() == [0, 2]
+    assert EqualShares([50, 50, 40], [{0, 1}] * 6 + [{2}] * 4, 100).equal_shares() == [0, 2]
 
 
 def test_shares_that_floating_point_cannot_add_up_still_buy():
-    assert Election([1], [{0}] * 49, 1).equal_shares() == [0]  # 1 / 49 * 49 < 1 in floating point.
+    assert EqualShares([1], [{0}] * 49, 1).equal_shares() == [0]  # 1 / 49 * 49 < 1 in floating point.
 
 
 def test_a_free_project_needs_one_supporter():
-    assert Election([0, 0, 10], [{0, 2}], 10).equal_shares() == [0, 2]
+    assert EqualShares([0, 0, 10], [{0, 2}], 10).equal_shares() == [0, 2]
 
 
 def test_the_comparison_step_follows_the_majority_and_keeps_equal_shares_on_a_draw():
-    assert Election([1, 1], [{0}, {1}, {1}], 1).preferred([0], [1]) == [1]
-    assert Election([1, 1], [{0}, {1}, {0, 1}], 1).preferred([0], [1]) == [0]
+    assert EqualShares([1, 1], [{0}, {1}, {1}], 1).preferred([0], [1]) == [1]
+    assert EqualShares([1, 1], [{0}, {1}, {0, 1}], 1).preferred([0], [1]) == [0]
 
 
 def test_add1_gives_up_rather_than_hang(monkeypatch):
     monkeypatch.setattr(equal_shares, "MAX_COUNTS", 10)
     with pytest.raises(UserError, match="larger unit"):
-        Election([900, 900], [{0, 1}], 1000).add1()
+        EqualShares([900, 900], [{0, 1}], 1000).add1()
 
 
 @pytest.mark.parametrize("stem", EQUAL_SHARES_CITIES)

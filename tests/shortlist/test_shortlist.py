@@ -66,7 +66,7 @@ def test_excluding_and_merging_change_the_outcome(outlook):
 def test_turnout_scales_the_votes_and_narrows_the_range(outlook, town):
     doubled = outlook.forecast.at_turnout(2 * 4687, town[:2])
     assert doubled.votes == pytest.approx(2 * outlook.forecast.votes)
-    assert doubled.errors.level < outlook.forecast.errors.level
+    assert doubled.deviations.level < outlook.forecast.deviations.level
 
 
 def test_a_rule_that_needs_ballots_names_its_stand_in(outlook):

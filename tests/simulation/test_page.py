@@ -17,7 +17,7 @@ VIEWS = ["result", "patterns", "voters", "experiments", "compare"]
 def open_page(encoder, monkeypatch):
     def start(organizer=False, **state):
         monkeypatch.setattr(access, "is_own_computer", lambda *details: organizer)
-        app = AppTest.from_file(str(ROOT / "pages/lab/simulation.py"), default_timeout=120)
+        app = AppTest.from_file(str(ROOT / "pages/simulation/page.py"), default_timeout=120)
         for name, value in state.items():
             app.session_state[name] = value
         return sound(app)

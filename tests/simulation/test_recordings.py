@@ -8,10 +8,10 @@ import pandas as pd
 import pytest
 
 from core.errors import UserError
-from core.evaluate.metrics import tau_b
+from core.metrics import tau_b
 from core.simulation import measures, noise, patterns, recorded
+from core.simulation.ballot_forms import read_text
 from core.simulation.experiments import experiment
-from core.simulation.paper import read_text
 from core.simulation.recorded import RECORDINGS, NotRecorded, read_recording, recording
 from core.simulation.setup import Setup
 from core.simulation.simulate import replay, simulate

@@ -5,12 +5,12 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
+from core.sources.matching import in_place_of
 
 from core.campaign import Campaign, Contest
 from core.errors import UserError
 from core.sources import mappings, stored
 from core.sources.files import open_file
-from core.sources.matching import in_place_of
 from core.sources.reading import Choices
 from core.sources.renaming import new_names
 from core.sources.workbooks import export, template

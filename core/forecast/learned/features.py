@@ -12,9 +12,10 @@ from scipy import sparse
 from ...campaign import Campaign
 from ...text.boilerplate import own_words
 from ...text.encoder import encode
+from ...text.names import recurring_name
 from ...text.spelling import letter_grams, unit_rows
 from ...text.words import fold, words
-from ..scale import centred, contest_numbers, lineage, log_costs
+from ..scale import centred, contest_numbers, log_costs
 from .concepts import concepts_of
 
 GRAM_BITS = 18
@@ -115,7 +116,7 @@ def features_of(
         own = own_words(projects["description"].tolist())
         bodies = [f"{title} {text[:_MOST_DESCRIPTION]}".strip() for title, text in zip(title_list, own, strict=True)]
     openings = [body[:_MOST_EMBEDDED] for body in bodies]
-    lineages = {key: lineage(contest) for key, contest in campaign.contests.items()}
+    lineages = {key: recurring_name(contest) for key, contest in campaign.contests.items()}
     latitude, longitude = projects["latitude"].to_numpy(), projects["longitude"].to_numpy()
     return Features(
         meaning=titles.meaning[rows],

@@ -13,7 +13,8 @@ from ...campaign import History
 from ...i18n import _
 from ...jobs import Progress
 from ...text.encoder import WIDTH, load
-from ..scale import appeal_of, centred, contest_numbers, lineage
+from ...text.names import recurring_name
+from ..scale import appeal_of, centred, contest_numbers
 from . import kernel
 from .features import COST_NUMBERS, titles_of
 from .prior import PRIOR_NUMBERS, Prior, Taste, coarse, fingerprints
@@ -125,11 +126,13 @@ def _some_contests(history: History) -> History:
     """The same contests in every cycle, few enough for the likelihood to be quick."""
     sizes: Counter[str] = Counter()
     for past in history:
-        sizes.update(lineage(past.contests[key]) for key in past.projects["contest"])
+        sizes.update(recurring_name(past.contests[key]) for key in past.projects["contest"])
     names = np.random.default_rng(0).permutation(sorted(sizes))
     counts = np.array([sizes[name] for name in names])
     chosen = set(names[np.cumsum(counts) - counts < _TUNING_PROJECTS])
-    kept = [(past, [key for key, contest in past.contests.items() if lineage(contest) in chosen]) for past in history]
+    kept = [
+        (past, [key for key, contest in past.contests.items() if recurring_name(contest) in chosen]) for past in history
+    ]
     return [past.only(*keys) for past, keys in kept if keys]
 
 

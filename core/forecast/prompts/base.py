@@ -57,7 +57,7 @@ class Prompted(Forecaster):
 
     def last_result(self, campaign: Campaign, contest: Contest) -> Campaign:
         """The contest's last result, or for a new contest the whole last cycle."""
-        return self.scale.forerunner(campaign, contest) or self.history[-1]
+        return self.scale.previous_contest(campaign, contest) or self.history[-1]
 
     def room(self, *texts: str, answer_tokens: int) -> int:
         """The tokens left for history beside these texts and the answer."""

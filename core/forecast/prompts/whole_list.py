@@ -184,7 +184,7 @@ class WholeList(Prompted):
         return self.say(campaign, _NEW, facts=self.contest_facts(campaign, contest))
 
     def _past(self, campaign: Campaign, contest: Contest, cycles: int) -> list[tuple[str, list[str]]]:
-        results = self.scale.forerunners(campaign, contest)
+        results = self.scale.previous_contests(campaign, contest)
         # A new contest is shown the leaders and some of the rest of the last cycle.
         shown = list(islice(results, cycles)) or self.history[-1:]
         sections = []

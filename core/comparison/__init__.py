@@ -1,0 +1,1 @@
+"""An organizer compares models on a finished campaign, and keeps what they forecast."""

@@ -1,0 +1,1 @@
+"""An organizer brings a city's files, and looks after what is saved."""

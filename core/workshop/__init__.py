@@ -1,0 +1,1 @@
+"""A facilitator runs a simulation, and keeps it."""

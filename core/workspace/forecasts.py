@@ -1,0 +1,57 @@
+"""What is kept with a campaign, own or public: forecasts, track records, unfinished runs and simulations."""
+
+from dataclasses import replace
+from typing import TypeVar
+
+from ..campaign import Campaign, History
+from .cities import find_campaign, require_owner
+from .identity import campaign_id, result_digests
+from .records import FORECASTS, TRACK_RECORDS, BacktestRun, SavedForecast, SavedSimulation, TrackRecord
+from .store import Kind, transaction
+
+Owned = TypeVar("Owned", SavedForecast, TrackRecord, BacktestRun, SavedSimulation)
+
+
+def keep(kind: Kind[Owned], record: Owned) -> None:
+    """Refused if its campaign has been deleted meanwhile."""
+    with transaction() as change:
+        require_owner(record.campaign_id)
+        change.put(kind, record)
+
+
+def keep_forecast(new: SavedForecast) -> None:
+    """It replaces only those of the same day, model and source that have no project which it lacks."""
+
+    def series(saved: SavedForecast) -> tuple[object, ...]:
+        return saved.model, saved.source, saved.english, saved.before_vote, saved.made
+
+    covered = {row[0] for row in new.rows}
+    with transaction() as change:
+        require_owner(new.campaign_id)
+        for old in FORECASTS.all(new.campaign_id):
+            if series(old) == series(new) and covered.issuperset(row[0] for row in old.rows):
+                change.remove(FORECASTS, old.key)
+        change.put(FORECASTS, new)
+
+
+def keep_track_record(record: TrackRecord, result: Campaign) -> None:
+    """`result` is the campaign as it was scored."""
+    own = result.projects[result.projects["stable_id"] != ""]
+    keep(TRACK_RECORDS, replace(record, results=tuple(result_digests(own.to_dict("records")))))
+
+
+def track_records(campaign: Campaign) -> list[TrackRecord]:
+    """Those that were measured on the results which this campaign has now."""
+    owner = campaign_id(campaign)
+    records = TRACK_RECORDS.all(owner) if owner else []
+    saved = find_campaign(owner) if records else None
+    results = set(result_digests(saved.projects) if saved else ())
+    return [replace(record, cycle=campaign.cycle) for record in records if results.issuperset(record.results)]
+
+
+def track_record(history: History, model: str, source: str) -> TrackRecord | None:
+    """The record in use for this prompt and LLM: of the newest cycle, in the original language, and the widest."""
+    own = [
+        record for past in history for record in track_records(past) if (record.model, record.source) == (model, source)
+    ]
+    return max(own, key=lambda record: (not record.english, record.cycle, record.projects), default=None)

@@ -1,0 +1,189 @@
+"""Every kind of record. A change here is a change of the stored format: see docs/storage.md."""
+
+from dataclasses import dataclass, field
+from datetime import date
+from functools import cached_property
+from typing import Any, Literal
+
+import pandas as pd
+
+from ..campaign import Campaign, Contest
+from .identity import digest
+from .store import Kind
+
+Renamings = dict[str, dict[str, str]]  # For "category", "district" and "contest": what each new name was before.
+
+
+@dataclass(frozen=True)
+class SavedCampaign:
+    """An organizer's campaign, with the names that it was brought with."""
+
+    id: str
+    city_id: str
+    city: str
+    cycle: int
+    revision: str  # New whenever its projects, contests or renamings change.
+    contests: list[Contest]
+    projects: list[dict[str, str | float]]
+    currency: str = ""
+    language: str = ""
+    invented: bool = False
+    renamings: Renamings = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        _ = self.campaign  # Faulty content then counts as damage to this one file.
+
+    @property
+    def key(self) -> str:
+        return f"{self.city_id}.{self.id}"
+
+    @cached_property
+    def campaign(self) -> Campaign:
+        contests = {contest.id: contest for contest in self.contests}
+        rows = pd.DataFrame(self.projects)
+        return Campaign(self.city, self.cycle, rows, contests, self.currency, self.language, self.invented, self.id)
+
+
+@dataclass(frozen=True)
+class SavedForecast:
+    campaign_id: str
+    id: str
+    model: str
+    source: str
+    made: date
+    deviations: tuple[float, float]  # A project's own, and its contest's level.
+    rows: list[tuple[str, float, str]]  # A project's stable id, its votes and the reasoning.
+    before_vote: bool | None  # None where that was not recorded.
+    english: bool = False
+    seconds: float | None = None
+    tokens: int | None = None
+
+    @property
+    def key(self) -> str:
+        return f"{self.campaign_id}.{self.id}"
+
+
+@dataclass(frozen=True)
+class TrackRecord:
+    """How an LLM did in a backtest."""
+
+    campaign_id: str
+    cycle: int
+    model: str
+    source: str
+    projects: int
+    tau: float
+    cost_tau: float
+    weight: float  # The LLM's share in a blend with `learned`.
+    deviations: tuple[float, float]
+    english: bool = False
+    contests: tuple[str, ...] = ()
+    results: tuple[str, ...] = ()  # Digests of an own campaign's results. Once they change, the record is void.
+
+    @property
+    def key(self) -> str:
+        return f"{self.campaign_id}.{digest(self.model, self.source, self.english, self.contests)}"
+
+
+@dataclass(frozen=True)
+class BacktestRun:
+    """An LLM's backtest that was asked for. It is kept until every answer is in."""
+
+    campaign_id: str
+    contests: tuple[str, ...]
+    models: tuple[str, ...]
+    llm: str
+    english: bool = False
+    shuffles: int = 1
+
+    @property
+    def key(self) -> str:
+        return f"{self.campaign_id}.{digest(self.contests, self.models, self.llm, self.english, self.shuffles)}"
+
+
+@dataclass(frozen=True)
+class SavedSimulation:
+    campaign_id: str
+    name: str
+    run: dict[str, Any]
+
+    @property
+    def key(self) -> str:
+        return f"{self.campaign_id}.{self.name}"
+
+
+@dataclass(frozen=True)
+class ColumnChoices:
+    """The header that an organizer chose for each field, in a table with these headers."""
+
+    headers: list[str]
+    columns: dict[str, str]
+
+    @property
+    def key(self) -> str:
+        return digest(sorted(self.headers))
+
+
+@dataclass(frozen=True)
+class Publication:
+    """What the organizer shows to visitors."""
+
+    city_id: str = ""  # Without it, visitors see the public cities.
+    contests: list[str] = field(default_factory=list)  # Of its public cycles, by recurring name. Without any, all.
+    campaigns: dict[str, list[str] | None] = field(default_factory=dict)  # Own ones: their contests' ids, or all.
+    rules: str = ""  # Local conditions for a proposal, one a line.
+    form_url: str = ""
+    revision: str = ""  # New whenever the organizer saves it.
+
+    @property
+    def key(self) -> str:
+        return "publication"
+
+
+@dataclass(frozen=True)
+class ChosenLlm:
+    """It never holds a key."""
+
+    name: str
+    base_url: str = ""
+
+    @property
+    def key(self) -> str:
+        return "chosen"
+
+
+@dataclass(frozen=True)
+class LastChange:
+    """What it takes to undo the last replacement or deletion."""
+
+    action: Literal["replace", "delete"]
+    before: list[SavedCampaign]
+    revisions: dict[str, str]  # Of the campaigns that took their place, by id.
+    removed: dict[str, dict[str, Any]]  # The records that went with them.
+    publication: Publication  # As it was before.
+
+    @property
+    def key(self) -> str:
+        return "last"
+
+
+CAMPAIGNS = Kind("campaigns", SavedCampaign)
+FORECASTS = Kind("forecasts", SavedForecast)
+TRACK_RECORDS = Kind("track-records", TrackRecord)
+RUNS = Kind("unfinished-runs", BacktestRun)
+SIMULATIONS = Kind("simulations", SavedSimulation)
+COLUMN_CHOICES = Kind("mappings", ColumnChoices)
+PUBLICATION = Kind("settings", Publication)
+LLM = Kind("language-model", ChosenLlm)
+UNDO = Kind("undo", LastChange)
+KINDS: list[Kind[Any]] = [
+    CAMPAIGNS,
+    FORECASTS,
+    TRACK_RECORDS,
+    RUNS,
+    SIMULATIONS,
+    COLUMN_CHOICES,
+    PUBLICATION,
+    LLM,
+    UNDO,
+]

@@ -1,0 +1,19 @@
+"""Each city's fitted model, shared by all visitors and prepared in the background."""
+
+from typing import TYPE_CHECKING
+
+from core.campaign import History
+from core.jobs import Job, Progress
+from pages.shared.jobs import start_job
+
+if TYPE_CHECKING:
+    from core.drafting.desk import Desk
+
+
+def desk_job(history: History) -> "Job[Desk]":
+    def prepare(progress: Progress) -> "Desk":
+        from core.drafting.desk import Desk
+
+        return Desk(history, progress)
+
+    return start_job(("desk", *(past.fingerprint for past in history)), prepare, kept=6)

@@ -1,0 +1,81 @@
+"""Choosing a city and a contest. A visitor is given only what the organizer has published."""
+
+from functools import partial
+from typing import Any
+
+import streamlit as st
+
+from core.campaign import Campaign
+from core.errors import UserError
+from core.i18n import _
+from core.public_cities import DEMO_CITY
+from core.sources.cities import FIRST_CITY, City, city_names, load_city
+from core.text.words import fold
+from core.workspace.identity import public_city_id
+from core.workspace.publication import publication
+from core.workspace.records import CAMPAIGNS, PUBLICATION
+from pages.shared.access import is_organizer
+from pages.shared.jobs import start_job, wait_for
+from pages.shared.text import escape
+
+CITY = "city"  # In the session: the id of the city that this visit works on.
+
+
+def pick_city(where: Any = st) -> City:
+    """The city that this visit works on, on every page."""
+    names, demo = city_names(visitor=not is_organizer()), public_city_id(DEMO_CITY)
+    if st.session_state.get(CITY) not in names:
+        first = next(key for key in (publication().city_id, public_city_id(FIRST_CITY), *names) if key in names)
+        st.session_state[CITY] = first if demo not in names or _can_be_had(names[first]) else demo
+        st.session_state["offline"] = st.session_state[CITY] != first
+    labels = {key: _("{city} (invented)", city=name) if key == demo else name for key, name in names.items()}
+    # Under a key of its own, since the browser would go on showing the label from before a renaming.
+    widget = f"city_{hash(tuple(labels.values()))}"
+    st.session_state[widget] = st.session_state[CITY]
+    where.selectbox(_("City"), list(labels), format_func=labels.get, key=widget, on_change=_chosen, args=(widget,))
+    city = open_city(names[st.session_state[CITY]])
+    if city.invented:
+        notice = _("{city} and its results are invented, to show how Ballotcast works.", city=city.name)
+        if st.session_state.get("offline"):
+            notice += " " + _("For the real cities, connect to the internet and run: ballotcast download Toulouse")
+        st.info(escape(notice), icon=":material/science:")
+    return city
+
+
+def open_city(name: str) -> City:
+    visitor = not is_organizer()
+    key = "city", name, CAMPAIGNS.stamp(), PUBLICATION.stamp() if visitor else None
+    job = start_job(key, partial(load_city, name, visitor=visitor), kept=12)
+    return wait_for(job, _("Opening {city}", city=name))
+
+
+def require_history(city: City) -> list[Campaign]:
+    if not city.history:
+        raise UserError(
+            _(
+                "{city} has no results yet. Organizers can forecast its first cycle on the Shortlist page.",
+                city=city.name,
+            )
+        )
+    return city.history
+
+
+def pick_contest(campaign: Campaign, key: str, where: Any = st) -> str:
+    """A contest's id. The city-wide one comes first."""
+    labels = {one.id: one.label for one in sorted(campaign.contests.values(), key=lambda one: fold(one.name))}
+    if len(labels) == 1:
+        return next(iter(labels))
+    key = f"{key}_{campaign.id}"
+    return str(where.selectbox(_("Contest"), list(labels), format_func=labels.get, key=key, persist_state="session"))
+
+
+def _chosen(widget: str) -> None:
+    st.session_state[CITY] = st.session_state[widget]
+
+
+def _can_be_had(name: str) -> bool:
+    try:
+        open_city(name)
+    except UserError:
+        return False
+    return True

@@ -1,0 +1,52 @@
+"""Simulated voters, with the temperature and the list under the user's hand."""
+
+import streamlit as st
+
+from core.i18n import N_, _
+from core.simulation.simulate import simulate
+from pages.simulation import controls
+from pages.simulation.compare import show_comparison
+from pages.simulation.experiments import show_experiments
+from pages.simulation.patterns import show_patterns
+from pages.simulation.result import show_partial, show_result
+from pages.simulation.voters import show_voters
+from pages.simulation.work import obtain
+
+VIEWS = {
+    "result": N_("Result"),
+    "patterns": N_("Patterns"),
+    "voters": N_("Each voter"),
+    "experiments": N_("Experiments"),
+    "compare": N_("Compare"),
+}
+
+st.title(_("Simulation"))
+st.write(_("Simulated voters show a model's biases. They are no substitute for residents."))
+
+with st.container(border=True):
+    study = controls.pick_study()
+    setup = controls.pick_setup(study)
+    llm = controls.pick_llm(study) if setup.voters == "live" else None
+
+labels = {name: _(label) for name, label in VIEWS.items()}
+view = st.pills(
+    _("Show"),
+    list(labels),
+    format_func=labels.__getitem__,
+    default="result",
+    required=True,
+    key="simulation_view",
+    label_visibility="collapsed",
+)
+
+if setup.voters == "live" and llm is None:
+    st.stop()
+if view == "experiments":
+    show_experiments(study, setup, llm)
+    st.stop()
+
+run = obtain(lambda progress: simulate(study, setup, llm, progress), study, [setup], llm, show_partial)
+if view == "compare":
+    show_comparison(run)
+elif run:
+    {"patterns": show_patterns, "voters": show_voters}.get(str(view), show_result)(run)

@@ -1,0 +1,170 @@
+"""A run's result, beside the real one."""
+
+from collections import Counter
+from contextvars import copy_context
+from functools import partial
+
+import pandas as pd
+import streamlit as st
+
+from core.errors import UserError
+from core.i18n import N_, _, number, percent
+from core.simulation import choice, export, measures, patterns
+from core.simulation.election import DRAFT_ID
+from core.simulation.run import FAULTS, Run
+from pages.shared.charts import show_table
+from pages.shared.text import captions, escape
+from pages.simulation import figures
+
+MOST_BARS = 24
+_ABOUT = {
+    "gpt-4": N_("A recording: these answers were collected by Yang and others in 2024. No model is running now."),
+    "choice-model": N_(
+        "Not an LLM: a formula adds up each project's traits for each voter, plus chance that grows with the "
+        "temperature. It cannot see the order of the list, and was not fitted to the votes of a project that it scores."
+    ),
+    "blend": N_(
+        "The choice model's formula, with GPT-4's recorded ballots as two more traits. It cannot see the order of "
+        "the list. Its settings were chosen on this same experiment, so its agreement here is on the hopeful side."
+    ),
+}
+_ABOUT["llama-2"] = _ABOUT["gpt-4"]
+
+
+def show_partial(run: Run) -> None:
+    st.caption(escape(run.label))
+    _measures(run)
+    _totals(run)
+
+
+def show_result(run: Run) -> None:
+    captions([run.label, _(_ABOUT[run.setup.voters]) if run.setup.voters in _ABOUT else ""])
+    if run.election.invented:
+        st.caption(_("These projects and their result are invented."))
+    _measures(run)
+    if not run.counted:
+        return
+    if run.election.has_draft:
+        _draft(run)
+    _totals(run)
+    _winners(run)
+    if run.setup.voters in choice.fitted():
+        with st.expander(_("The formula's weights")):
+            weights = choice.fitted()[run.setup.voters]["weights"]
+            rows = [(_(choice.TRAITS[name]), round(weight, 2)) for name, weight in weights.items()]
+            show_table(pd.DataFrame(rows, columns=[_("Trait"), _("Weight")]), _("The formula's weights"))
+    _downloads(run)
+
+
+def figure(value: float | None) -> str:
+    return "–" if value is None else number(value, 2)
+
+
+def _measures(run: Run) -> None:
+    found = measures.summarise(run)
+    shown = [
+        (
+            _("Agreement with the real result (τ)"),
+            found.kendall_tau,
+            _("1 if the projects come in the same order as in the real vote, 0 if the two orders are unrelated."),
+        ),
+        (
+            _("Overlap with the same person's ballot"),
+            found.jaccard_similarity,
+            _("Jaccard similarity: 1 if every voter picks just what the person whom they stand for picked."),
+        ),
+        (
+            _("Diversity of the ballots"),
+            found.diversity,
+            _("0 if everyone votes alike, 1 if no two ballots share a project."),
+        ),
+    ]
+    with st.container(horizontal=True):
+        for label, value, meaning in shown:
+            if value is not None:
+                st.metric(label, figure(value), help=meaning, border=True)
+    if found.human_diversity is not None:
+        st.caption(escape(_("The real voters' diversity was {value}.", value=figure(found.human_diversity))))
+    if run.humans is None:
+        st.caption(_("The real result is not available here, so there is nothing to compare with."))
+    if found.invalid:
+        message = _("Invalid ballots: {count} ({faults}). As in the paper, what can be read of them is counted.")
+        faults = "; ".join(f"{_(FAULTS[fault])}: {number(count)}" for fault, count in found.faults.items())
+        st.warning(escape(message.format(count=number(found.invalid), faults=faults)))
+    for error, count in Counter(vote.error for vote in run.votes if vote.error).most_common(3):
+        st.error(escape(_("Voters who gave no answer: {count}. {cause}", count=number(count), cause=error)))
+
+
+def _totals(run: Run) -> None:
+    real = run.humans_label
+    table = patterns.results(run).set_axis(patterns.titles(run))
+    # In the real order, so that the bars move and the rows stay put when a control does.
+    table = table.sort_values("human_rank" if run.humans and not run.election.has_draft else "rank")
+    shares = table[["share", "human_share"]].set_axis([_("Simulated"), real], axis=1).dropna(axis=1, how="all")
+    counts = table[["votes", "rank", "human_votes", "human_rank"]].dropna(axis=1, how="all")
+    names = [_("Simulated votes"), _("Simulated rank"), _("Real votes"), _("Real rank")]
+    st.header(_("Votes for each project"))
+    if len(table) > MOST_BARS:
+        st.caption(_("The chart has the first {count} projects; the table has all.", count=MOST_BARS))
+    chart = figures.bars(shares.head(MOST_BARS), _("Share of the votes"), real=real)
+    alt = _("Each project's share of the simulated and of the real votes")
+    figures.show(chart, alt, counts.set_axis(names[: counts.shape[1]], axis=1), _("Project"), "totals")
+
+
+def _winners(run: Run) -> None:
+    st.header(_("What would be funded"))
+    simulated = measures.winners(run)
+    if not simulated:
+        st.caption(_("Without a budget and costs, no rule can pick winners."))
+        return
+    sides = ((_("{rule}, simulated"), simulated), (_("{rule}, real votes"), measures.human_winners(run)))
+    columns = {
+        heading.format(rule=_(label)): [key in funded[rule] for key in run.election.ids]
+        for rule, label in measures.RULES.items()
+        for heading, funded in sides
+        if rule in funded
+    }
+    table = pd.DataFrame(columns, index=patterns.titles(run)).iloc[(-run.totals).argsort(kind="stable")]
+    marked = table[table.any(axis=1)].map({True: "✓", False: ""}.get)
+    narrow = {_("Project"): st.column_config.TextColumn(width=220)}
+    show_table(marked.rename_axis(_("Project")).reset_index(), _("What would be funded"), narrow)
+    st.caption(
+        _(
+            "Greedy funds projects from the most votes down while money lasts. Equal Shares gives every voter an equal "
+            "part of the budget to spend on what is on their ballot, whatever its points or rank."
+        )
+    )
+
+
+def _draft(run: Run) -> None:
+    at = run.election.ids.index(DRAFT_ID)
+    st.header(_("Who backs your draft"))
+    sentence = _(
+        "{share} of these simulated voters chose your draft, which puts it in place {rank} of {projects}.",
+        share=percent(float((run.scores[:, at] > 0).mean()), 1),
+        rank=number(int((run.totals > run.totals[at]).sum()) + 1),
+        projects=number(len(run.totals)),
+    )
+    st.write(escape(sentence))
+    st.caption(_("This shows whom it appeals to. For how many votes to expect, rely on the Draft page's forecast."))
+    if run.election.districts and not run.election.projects[at].district:
+        st.caption(_("Your draft names no district, so no voter counts it as close to home."))
+    if not run.totals[at]:
+        return
+    traits = {"district": _("District"), "main_interest": _("Main interest")}
+    for column, (trait, name) in zip(st.columns(2), traits.items(), strict=True):
+        table = patterns.draft_backers(run, trait).set_axis([_("Voters"), _("Share who chose it")], axis=1)
+        with column:
+            chart = figures.bars(table.iloc[:10, 1:], _("Share who chose it"))
+            figures.show(chart, f"{_('Who backs your draft')}: {name}", table, name, f"draft_{trait}")
+
+
+def _downloads(run: Run) -> None:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        offer = partial(st.download_button, icon=":material/download:", on_click="ignore")
+        # Written only when asked for, on another thread, which must be told the language.
+        offer(_("Ballots as CSV"), partial(copy_context().run, export.ballots_csv, run), "simulated-ballots.csv")
+        try:
+            offer(_("Ballots as .pb"), export.ballots_pb(run), "simulated-ballots.pb")
+        except UserError as error:
+            st.caption(escape(error))
