@@ -13,6 +13,7 @@ from ..errors import UserError
 from ..i18n import _
 from ..jobs import Progress
 from ..llm.chat import Request
+from .primer import Primer
 from .scale import Scale
 from .uncertainty import Deviations, measure_deviations
 
@@ -29,6 +30,7 @@ class Options:
     shuffles: int = 1  # How many orders of the list `whole-list` averages over.
     draft: bool = False  # The one project to forecast would join the last cycle's list.
     dimension: int | None = None  # The PCA dimension of `pvm` and `knn`; None picks it on the history.
+    primers: tuple[Primer, ...] = ()  # `learned` uses those whose authors saw nothing later than its history.
     progress: Progress = field(default_factory=Progress)
 
 
