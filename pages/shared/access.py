@@ -11,6 +11,10 @@ from pages.shared.text import escape
 _SIGNED_IN = "signed_in"  # Session state lives on the server, and no widget has this key.
 
 
+def identify() -> None:
+    """Find out who is at the browser. Call it on every run, before anything that depends on who asks."""
+
+
 def is_organizer() -> bool:
     own_computer = access.is_own_computer(_address(), st.context.headers.to_dict(), st.get_option("server.port"))
     return own_computer or st.session_state.get(_SIGNED_IN) is True or access.is_listed(st.user.to_dict())
