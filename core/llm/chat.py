@@ -3,11 +3,12 @@
 import hashlib
 import json
 from collections.abc import Generator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Protocol
 
 from ..errors import UserError
 from ..i18n import _, number
+from .forms import Form, schema_of
 
 
 @dataclass(frozen=True)
@@ -16,10 +17,14 @@ class Request:
 
     stable: str
     question: str
-    schema: dict[str, Any] | None = None  # A JSON schema with every property required, as strict servers demand.
+    form: type[Form] | dict[str, Any] | None = None  # Without one, the answer is free text.
     temperature: float = 0.0
     max_tokens: int = 500
     sample: int = 0  # Requests that differ only in this are independent draws, and are cached apart.
+
+    @property
+    def schema(self) -> dict[str, Any] | None:
+        return schema_of(self.form) if isinstance(self.form, type) else self.form
 
     @property
     def digest(self) -> str:
@@ -47,6 +52,7 @@ class Answer:
     temperature: float | None = None  # As applied; None where the model takes none.
     cached: bool = False
     error: str = ""
+    value: Any = field(default=None, compare=False)  # The reply as the request's form read it.
 
 
 class ContextExceeded(UserError):

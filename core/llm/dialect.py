@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from .chat import Request
-from .schemas import without
+from .forms import without
 
 REASONING_TOKENS = 8000  # `max_completion_tokens` also counts the reasoning of a model that cannot turn it off.
 _OPTIONAL = ("reasoning_effort", "prompt_cache_breakpoint", "store", "seed")

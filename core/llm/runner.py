@@ -98,7 +98,7 @@ class Llm:
         store = self._store()
         for position, request in enumerate(requests):
             known = _recalled(store.get(self._key(request)))
-            if known and not _judged(request, known, check).error:
+            if known and not (known := _judged(request, known, check)).error:
                 with self._lock:
                     self.usage.cached_calls += 1
                 deliver(position, known)
@@ -176,9 +176,11 @@ def _judged(request: Request, answer: Answer, check: Check | None) -> Answer:
         return answer
     if not answer.text.strip():
         return replace(answer, error=_("The model's answer was empty."))
-    if request.schema and not is_json(answer.text):
+    if isinstance(request.form, dict) and not is_json(answer.text):
         return replace(answer, error=_("The model's answer was not in the form that was asked for."))
     try:
+        if isinstance(request.form, type):
+            answer = replace(answer, value=request.form.read(answer.text))
         if check:
             check(request, answer.text)
     except UserError as error:

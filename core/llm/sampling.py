@@ -8,7 +8,7 @@ import numpy as np
 from llguidance import LLMatcher, LLTokenizer
 
 from .chat import Answer, Request, cut_short
-from .schemas import without
+from .forms import without
 
 CLOSING_SHARE = 0.8  # Past this share of max_tokens, free text is closed so that the rest of the answer fits.
 
