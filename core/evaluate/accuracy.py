@@ -22,8 +22,11 @@ def tested_tau(fitted: Forecaster) -> float | None:
     )
 
 
-def accuracy_of(fitted: Forecaster, tau: float | None) -> str:
-    """From `tested_tau` in this city if there is one, else from the benchmark. Invented data measures nothing."""
+def accuracy_of(fitted: Forecaster, tau: float | None, *, drafts: bool = False) -> str:
+    """From this city's τ if there is one, else from the benchmark, where `drafts` means on estimated costs.
+
+    Invented data measures nothing.
+    """
     last = fitted.history[-1] if fitted.history else None
     if last and not last.invented and tau is not None:
         message = _(
@@ -32,7 +35,9 @@ def accuracy_of(fitted: Forecaster, tau: float | None) -> str:
         )
         return message.format(cycle=last.cycle or _("the last cycle"), right=percent(pairs_right(tau)))
     measured = benchmark()["tau"]["mean"]
-    name = "other cities only" if fitted.name == "learned" and not last else fitted.name
+    name = "drafts" if drafts else fitted.name
+    if fitted.name == "learned" and not last:
+        name = "other cities only"
     if name not in measured:
         return _("The accuracy of {model} has not been measured.", model=fitted.name)
     right = percent(pairs_right(measured[name]))

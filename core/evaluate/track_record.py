@@ -19,7 +19,8 @@ FEWEST_PROJECTS = 30
 
 
 def trusted(record: TrackRecord) -> bool:
-    return record.tau > record.cost_tau and record.projects >= FEWEST_PROJECTS and record.weight > 0
+    beat_cost = record.tau > record.cost_tau and record.projects >= FEWEST_PROJECTS
+    return beat_cost and record.weight > 0 and not record.recalls
 
 
 def measure_record(llm: Forecast, learned: Forecast, cost: Forecast, result: Campaign) -> TrackRecord:
@@ -44,7 +45,7 @@ def measure_record(llm: Forecast, learned: Forecast, cost: Forecast, result: Cam
         taus[cost.label],
         weight,
         (deviations.own, deviations.level),
-        contests=tuple(sorted(ours["contest"].unique())),
+        learned_tau=taus[learned.label],
     )
 
 

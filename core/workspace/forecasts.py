@@ -1,4 +1,4 @@
-"""What is kept with a campaign, own or public: forecasts, track records, unfinished runs and simulations."""
+"""What is kept with a campaign, own or public: forecasts, track records, scenarios, runs and simulations."""
 
 from dataclasses import replace
 from typing import TypeVar
@@ -6,10 +6,10 @@ from typing import TypeVar
 from ..campaign import Campaign, History
 from .cities import find_campaign, require_owner
 from .identity import campaign_id, result_digests
-from .records import FORECASTS, TRACK_RECORDS, BacktestRun, SavedForecast, SavedSimulation, TrackRecord
+from .records import FORECASTS, TRACK_RECORDS, BacktestRun, SavedForecast, SavedScenario, SavedSimulation, TrackRecord
 from .store import Kind, transaction
 
-Owned = TypeVar("Owned", SavedForecast, TrackRecord, BacktestRun, SavedSimulation)
+Owned = TypeVar("Owned", SavedForecast, TrackRecord, SavedScenario, BacktestRun, SavedSimulation)
 
 
 def keep(kind: Kind[Owned], record: Owned) -> None:
@@ -49,9 +49,19 @@ def track_records(campaign: Campaign) -> list[TrackRecord]:
     return [replace(record, cycle=campaign.cycle) for record in records if results.issuperset(record.results)]
 
 
-def track_record(history: History, model: str, source: str) -> TrackRecord | None:
-    """The record in use for this prompt and LLM: of the newest cycle, in the original language, and the widest."""
+def track_record(history: History, model: str, source: str, *, drafts: bool = False) -> TrackRecord | None:
+    """The record in use for this prompt and LLM. With `drafts`, that of its quick check.
+
+    The original language goes before English, a whole campaign before some contests, then newer before older.
+    """
     own = [
-        record for past in history for record in track_records(past) if (record.model, record.source) == (model, source)
+        record
+        for past in history
+        for record in track_records(past)
+        if (record.model, record.source, record.drafts) == (model, source, drafts)
     ]
-    return max(own, key=lambda record: (not record.english, record.cycle, record.projects), default=None)
+    return max(own, key=_preference, default=None)
+
+
+def _preference(record: TrackRecord) -> tuple[bool, bool, int, int]:
+    return not record.english, not record.contests, record.cycle, record.projects

@@ -57,6 +57,8 @@ class SavedForecast:
     english: bool = False
     seconds: float | None = None
     tokens: int | None = None
+    time: float = 0  # Unix time, which orders the forecasts of one day.
+    history: str = ""  # A digest of the history that it was made from.
 
     @property
     def key(self) -> str:
@@ -65,7 +67,7 @@ class SavedForecast:
 
 @dataclass(frozen=True)
 class TrackRecord:
-    """How an LLM did in a backtest."""
+    """How an LLM did in a backtest, or in a quick check of the prompts for drafts."""
 
     campaign_id: str
     cycle: int
@@ -77,12 +79,68 @@ class TrackRecord:
     weight: float  # The LLM's share in a blend with `learned`.
     deviations: tuple[float, float]
     english: bool = False
-    contests: tuple[str, ...] = ()
+    contests: tuple[str, ...] = ()  # Without any, the whole campaign.
     results: tuple[str, ...] = ()  # Digests of an own campaign's results. Once they change, the record is void.
+    learned_tau: float | None = None
+    recalls: bool = False  # Whether the LLM knew this campaign's votes by heart.
+    drafts: bool = False  # Whether it was a quick check.
 
     @property
     def key(self) -> str:
-        return f"{self.campaign_id}.{digest(self.model, self.source, self.english, self.contests)}"
+        scope = "drafts" if self.drafts else self.contests
+        return f"{self.campaign_id}.{digest(self.model, self.source, self.english, scope)}"
+
+
+@dataclass(frozen=True)
+class Merge:
+    """Projects of one contest that would go on the ballot as one.
+
+    Attributes:
+        projects: Their `Campaign.stable_ids`.
+        add_costs: Whether the merged project costs the sum of its parts, rather than the highest of their costs.
+    """
+
+    projects: tuple[str, ...]
+    add_costs: bool = False
+
+
+@dataclass(frozen=True)
+class Scenario:
+    """What an organizer assumes of a coming vote. What is left out stays as the campaign has it.
+
+    Attributes:
+        budgets: By contest id.
+        rule: The rule of every contest: one of `core.rules.RULES`.
+        threshold: The votes that a project needs under `greedy-threshold`.
+        district_budgets: By district, for a campaign of one contest. An empty dict means one list for the whole city.
+        common_pot: Whether what the districts leave of the budget then goes to the most voted of the rest.
+        voters: The expected number of voters.
+        max_choices: How many projects each voter may choose.
+        vote_type: The kind of ballot: approval, choose-1, cumulative or ordinal.
+        excluded: The `Campaign.stable_ids` of projects that leave the ballot.
+        merges: Projects that become one.
+    """
+
+    budgets: dict[str, float] = field(default_factory=dict)
+    rule: str | None = None
+    threshold: float | None = None
+    district_budgets: dict[str, float] | None = None
+    common_pot: bool | None = None
+    voters: int | None = None
+    max_choices: int | None = None
+    vote_type: str | None = None
+    excluded: tuple[str, ...] = ()
+    merges: tuple[Merge, ...] = ()
+
+
+@dataclass(frozen=True)
+class SavedScenario:
+    campaign_id: str
+    scenario: Scenario
+
+    @property
+    def key(self) -> str:
+        return f"{self.campaign_id}.scenario"
 
 
 @dataclass(frozen=True)
@@ -170,6 +228,7 @@ class LastChange:
 CAMPAIGNS = Kind("campaigns", SavedCampaign)
 FORECASTS = Kind("forecasts", SavedForecast)
 TRACK_RECORDS = Kind("track-records", TrackRecord)
+SCENARIOS = Kind("scenarios", SavedScenario)
 RUNS = Kind("unfinished-runs", BacktestRun)
 SIMULATIONS = Kind("simulations", SavedSimulation)
 COLUMN_CHOICES = Kind("mappings", ColumnChoices)
@@ -180,6 +239,7 @@ KINDS: list[Kind[Any]] = [
     CAMPAIGNS,
     FORECASTS,
     TRACK_RECORDS,
+    SCENARIOS,
     RUNS,
     SIMULATIONS,
     COLUMN_CHOICES,
