@@ -13,35 +13,33 @@ from core.i18n import N_, _
 from pages.shared import access, frame
 
 # Each page is pages/<its URL>/page.py.
-PAGES = {
-    N_("Residents"): [
-        ("draft", N_("Draft a proposal"), "edit_note"),
-        ("past_projects", N_("Past projects"), "search"),
-        ("how_it_works", N_("How it works"), "help"),
-    ],
-    N_("Workshops"): [("simulation", N_("Simulation"), "groups")],
-    N_("Organizers"): [
-        ("shortlist", N_("Shortlist"), "checklist"),
-        ("compare_models", N_("Compare models"), "leaderboard"),
-        ("campaigns", N_("Campaigns"), "folder_open"),
-        ("settings", N_("Settings"), "settings"),
-    ],
-}
+OPEN_PAGES = [
+    ("draft", N_("Draft a proposal"), "edit_note"),
+    ("past_projects", N_("Past projects"), "search"),
+    ("how_it_works", N_("How it works"), "help"),
+    ("simulation", N_("Simulation"), "groups"),
+]
+ORGANIZER_PAGES = [
+    ("shortlist", N_("Shortlist"), "checklist"),
+    ("compare_models", N_("Compare models"), "leaderboard"),
+    ("campaigns", N_("Campaigns"), "folder_open"),
+    ("settings", N_("Settings"), "settings"),
+]
 
 frame.configure()
 frame.begin()
 with frame.errors_as_messages():
-    sections = {
-        _(section): [
+    for_all, for_organizers = (
+        [
             st.Page(f"pages/{url}/page.py", title=_(title), icon=f":material/{icon}:", url_path=url)
             for url, title, icon in pages
         ]
-        for section, pages in PAGES.items()
-    }
-    page = st.navigation(sections)
+        for pages in (OPEN_PAGES, ORGANIZER_PAGES)
+    )
+    page = st.navigation({"": for_all, _("Organizers"): for_organizers}, position="top")
     frame.reload_if_first_link(page.url_path)
     frame.surround(page.title)
-    if page in sections[_("Organizers")] and not access.is_organizer():
+    if page in for_organizers and not access.is_organizer():
         access.sign_in()
     else:
         page.run()

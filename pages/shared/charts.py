@@ -1,13 +1,15 @@
 """One look for all charts, each with its figures as a table."""
 
+import math
+from collections.abc import Iterable
 from typing import Any
 
 import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
-from babel.numbers import get_decimal_symbol, get_group_symbol
+from babel.numbers import format_compact_decimal, get_decimal_symbol, get_group_symbol
 
-from core.i18n import _, language
+from core.i18n import _, language, number
 from pages.shared.text import chart_text
 
 # Okabe and Ito's colours, which colour-blind readers tell apart, then three of Paul Tol's.
@@ -15,11 +17,30 @@ BLUE, ORANGE, GREEN, PINK, SKY, RED = "#0072b2", "#e69f00", "#009e73", "#cc79a7"
 GREY = "#8a8f98"
 PALETTE = [BLUE, ORANGE, GREEN, PINK, SKY, RED, "#999933", "#aa4499", "#44aa99"]
 _MOST_BARS = 25
-_MODELS = ["learned", "ic", "rag", "rag-sb", "pvm", "whole-list", "knn", "nc"]
+_MOST_TICKS = 7
+_MODELS = ["learned", "ic", "rag-sb", "rag", "pvm", "whole-list", "knn", "nc"]
 
 
 def model_colour(model: str) -> str:
     return GREY if model == "cost" else PALETTE[_MODELS.index(model) if model in _MODELS else -1]
+
+
+def log_axis(values: Iterable[float], title: str) -> dict[str, Any]:
+    """A logarithmic axis for these values. Plotly's own labels read "2 3 4 5 6 7 8 9 100k"."""
+    drawn = [value for value in values if 0 < value < math.inf] or [1]
+    low, high = min(drawn) / 1.25, max(drawn) * 1.25
+    powers = range(math.floor(math.log10(low)), math.ceil(math.log10(high)) + 1)
+    for steps in ((1, 1.5, 2, 3, 4, 5, 6, 8), (1, 2, 5), (1, 3), (1,)):
+        ticks = [step * 10**power for power in powers for step in steps if low <= step * 10**power <= high]
+        if len(ticks) <= _MOST_TICKS:
+            break
+    return {"type": "log", "title": title, "tickvals": ticks, "ticktext": [_tick_text(tick) for tick in ticks]}
+
+
+def _tick_text(value: float) -> str:
+    if value < 10_000:
+        return number(value, 0 if value == round(value) else 1)
+    return format_compact_decimal(value, fraction_digits=1, locale=language.get())
 
 
 def show_chart(figure: go.Figure, alt: str, table: pd.DataFrame, key: str, *, height: int = 340) -> None:

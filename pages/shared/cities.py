@@ -1,22 +1,22 @@
 """Choosing a city and a contest. A visitor is given only what the organizer has published."""
 
+import html
 from functools import partial
 from typing import Any
 
 import streamlit as st
 
 from core.campaign import Campaign
+from core.drafting.labels import contest_names
 from core.errors import UserError
 from core.i18n import _
 from core.public_cities import DEMO_CITY
 from core.sources.cities import FIRST_CITY, City, city_names, load_city
-from core.text.words import fold
 from core.workspace.identity import public_city_id
 from core.workspace.publication import publication
 from core.workspace.records import CAMPAIGNS, PUBLICATION
 from pages.shared.access import is_organizer
 from pages.shared.jobs import start_job, wait_for
-from pages.shared.text import escape
 
 CITY = "city"  # In the session: the id of the city that this visit works on.
 
@@ -36,9 +36,9 @@ def pick_city(where: Any = st) -> City:
     city = open_city(names[st.session_state[CITY]])
     if city.invented:
         notice = _("{city} and its results are invented, to show how Ballotcast works.", city=city.name)
+        st.html(f'<p class="bc-invented" role="note">{html.escape(notice)}</p>')
         if st.session_state.get("offline"):
-            notice += " " + _("For the real cities, connect to the internet and run: ballotcast download Toulouse")
-        st.info(escape(notice), icon=":material/science:")
+            where.caption(_("For the real cities, connect to the internet and run: ballotcast download Toulouse"))
     return city
 
 
@@ -62,7 +62,7 @@ def require_history(city: City) -> list[Campaign]:
 
 def pick_contest(campaign: Campaign, key: str, where: Any = st) -> str:
     """A contest's id. The city-wide one comes first."""
-    labels = {one.id: one.label for one in sorted(campaign.contests.values(), key=lambda one: fold(one.name))}
+    labels = contest_names(campaign)
     if len(labels) == 1:
         return next(iter(labels))
     key = f"{key}_{campaign.id}"

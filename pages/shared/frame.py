@@ -1,4 +1,4 @@
-"""What surrounds every page: the language, and errors as messages."""
+"""What surrounds every page: the name and the look, the language, and errors as messages."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -15,41 +15,56 @@ from pages.shared import access
 from pages.shared.text import escape
 
 _ICON = (DATA / "icon.svg").read_text(encoding="utf-8").strip()
+_STYLE = (DATA / "style.css").read_text(encoding="utf-8")
+_SCRIPT = (DATA / "frame.js").read_text(encoding="utf-8")
+_LANGUAGE_COOKIE = "ballotcast_language"
 _runs = count()
-_STYLE = """<style>
-[data-testid="stMainBlockContainer"] { max-width: 76rem; padding-top: 3.75rem; }
-[data-testid="stCaptionContainer"] { opacity: 1; color: color-mix(in srgb, currentColor 78%, transparent); }
-/* No one accent colour is readable both under white labels and on a dark page, so text does not use it. */
-[data-testid="stTab"][aria-selected="true"], [data-testid="stSliderThumbValue"],
-[data-testid="stButtonGroup"] button[aria-checked="true"] { color: inherit; font-weight: 600; }
-[data-testid="stExpander"] summary { color: inherit; opacity: 1; }
-.st-key-forecast { scroll-margin-top: 4rem; }
-</style>"""
 
 
 def begin() -> None:
     """Each run has a thread of its own, which must be told the visitor's language."""
     if st.session_state.get("language") not in languages():
-        preferred = (st.context.locale or "en").partition("-")[0].lower()
-        st.session_state["language"] = preferred if preferred in languages() else "en"
+        wishes = st.context.cookies.get(_LANGUAGE_COOKIE), _browser_language(), "en"
+        st.session_state["language"] = next(code for code in wishes if code in languages())
     language.set(st.session_state["language"])
 
 
 def configure() -> None:
     """Before the navigation, or the browser fetches each page's own icon from Google."""
-    st.set_page_config(page_icon=_ICON, layout="wide")
+    st.set_page_config(page_icon=_ICON, layout="wide", initial_sidebar_state="collapsed")
 
 
 def surround(title: str) -> None:
     st.set_page_config(page_title=f"{title} · Ballotcast")
-    st.html(_STYLE)
-    with st.sidebar:
-        st.selectbox(_("Language"), list(languages()), format_func=languages().__getitem__, key="language")
+    st.logo(_ICON, size="large")
+    st.html(f"<style>{_STYLE}</style>")
+    with st.container(key="corner", width="content"):
+        names = languages()
+        st.selectbox(
+            _("Language"), list(names), format_func=names.get, key="language", label_visibility="collapsed", width=112
+        )
+    # Drawn first, since a page may stop early. The style sheet moves it to the end.
+    with st.container(key="footer", horizontal=True, vertical_alignment="center"):
+        about = _("Ballotcast forecasts participatory budgets from past votes.")
         if language.get() != "en":
-            st.caption(_("This interface is model-translated from English."))
+            about += " " + _("This interface is model-translated from English.")
+        st.caption(about)
         access.sign_out_button()
-        # Screen readers choose their voice by this. The code is one of ours, never a visitor's text.
-        st.html(f"<script>document.documentElement.lang = '{language.get()}'</script>", unsafe_allow_javascript=True)
+    with st.container(key="scripts"):
+        st.html(f"<script>{_SCRIPT}</script>", unsafe_allow_javascript=True)
+        _tell_the_browser(language.get())
+
+
+def _browser_language() -> str:
+    return (st.context.locale or "en").partition("-")[0].lower()
+
+
+def _tell_the_browser(code: str) -> None:
+    """Screen readers choose their voice by `lang`. A choice that differs from the browser's outlasts a reload."""
+    seconds = 0 if code == _browser_language() else 365 * 24 * 3600
+    cookie = f"{_LANGUAGE_COOKIE}={code}; path=/; max-age={seconds}; samesite=lax"
+    script = f"document.documentElement.lang = '{code}'; document.cookie = '{cookie}'"
+    st.html(f"<script>{script}</script>", unsafe_allow_javascript=True)
 
 
 def reload_if_first_link(path: str) -> None:
