@@ -39,6 +39,7 @@ with frame.errors_as_messages():
     page = st.navigation({"": for_all, _("Organizers"): for_organizers}, position="top")
     frame.reload_if_first_link(page.url_path)
     frame.surround(page.title)
+    access.identify()
     if page in for_organizers and not access.is_organizer():
         access.sign_in()
     else:

@@ -41,7 +41,12 @@ def surround(title: str) -> None:
     with st.container(key="corner", width="content"):
         names = languages()
         st.selectbox(
-            _("Language"), list(names), format_func=names.get, key="language", label_visibility="collapsed", width=112
+            _("Language"),
+            list(names),
+            format_func=names.__getitem__,
+            key="language",
+            label_visibility="collapsed",
+            width=112,
         )
     # Drawn first, since a page may stop early. The style sheet moves it to the end.
     with st.container(key="footer", horizontal=True, vertical_alignment="center"):
