@@ -16,6 +16,7 @@ from core.sources.pb import PbFile, campaign_from_pb, read_pb
 from . import pabutools_oracle
 
 EQUAL_SHARES_CITIES = ["Poland_Wieliczka_2023_Green_Budget", "Poland_Swiecie_2023", "Netherlands_Assen_2024"]
+BY_THE_RULE = (1, 2)  # Of `selected`. 2 is Poznań's top-up, and 3 a transfer from another district.
 REPEATS = 3
 
 
@@ -33,7 +34,7 @@ def winners(file: PbFile, rule: str | None = None) -> set[str]:
 
 
 def is_official(file: PbFile) -> bool:
-    return winners(file) == {project["project_id"] for project in file.projects() if project["selected"]}
+    return winners(file) == {row["project_id"] for row in file.rows if row["selected"] in BY_THE_RULE}
 
 
 def greedy_agreement() -> dict[str, bool]:
@@ -42,7 +43,7 @@ def greedy_agreement() -> dict[str, bool]:
     return {
         file.contest.id: is_official(file)
         for file in files
-        if file.contest.rule in GREEDY_RULES and "selected" in file.rows[0]
+        if "selected" in file.rows[0] and campaign_from_pb([file]).contests[file.stem].rule in GREEDY_RULES
     }
 
 

@@ -42,12 +42,43 @@ class Contest:
     vote_type: str = "approval"
     max_choices: int | None = None
     voters: int | None = None  # Known only after the vote.
-    district_budgets: tuple[tuple[str, float], ...] = ()  # With these, each district's projects compete apart.
-    common_pot: bool = False  # Whether what the districts leave of `budget` then goes to the most voted of the rest.
+    district_budgets: tuple[tuple[str, float], ...] = ()  # Envelopes: each district's projects compete apart.
+    common_pot: bool = False  # Whether what the envelopes leave of `budget` then goes to the most voted of the rest.
+    category_budgets: tuple[tuple[str, float], ...] = ()  # Envelopes by category, where there are none by district.
 
     @property
     def label(self) -> str:
         return self.name or _("Whole city")
+
+    @property
+    def envelopes(self) -> dict[str, float]:
+        """The budget of each district or category. Empty where all projects compete on one list."""
+        return dict(self.district_budgets or self.category_budgets)
+
+    @property
+    def envelope_column(self) -> str:
+        """The column of the projects that names their envelope."""
+        return "category" if self.category_budgets and not self.district_budgets else "district"
+
+    @property
+    def total_budget(self) -> float | None:
+        """The budget, or the sum of the envelopes where only those are stated."""
+        return sum(self.envelopes.values()) if self.budget is None and self.envelopes else self.budget
+
+    def with_budget(self, budget: float) -> "Contest":
+        """The contest with another budget, of which each envelope keeps its share."""
+        total = self.total_budget
+
+        def scaled(envelopes: tuple[tuple[str, float], ...]) -> tuple[tuple[str, float], ...]:
+            return tuple((name, amount * budget / total) for name, amount in envelopes) if total else ()
+
+        districts, categories = scaled(self.district_budgets), scaled(self.category_budgets)
+        return replace(self, budget=budget, district_budgets=districts, category_budgets=categories)
+
+    def with_district_budgets(self, amounts: Mapping[str, float], common_pot: bool = True) -> "Contest":
+        """The contest with these envelopes in place of its own. With none, it has one list."""
+        envelopes = tuple(sorted((name, float(amount)) for name, amount in amounts.items()))
+        return replace(self, district_budgets=envelopes, category_budgets=(), common_pot=common_pot and bool(amounts))
 
 
 @dataclass(frozen=True)
@@ -110,6 +141,10 @@ class Campaign:
 
     def with_projects(self, projects: pd.DataFrame) -> "Campaign":
         return replace(self, projects=projects)
+
+    def with_contests(self, contests: Iterable[Contest]) -> "Campaign":
+        """The campaign with these contests in place of those that have their ids."""
+        return replace(self, contests={**self.contests, **{contest.id: contest for contest in contests}})
 
     def only(self, *contests: str) -> "Campaign":
         return self.with_projects(self.projects[self.projects["contest"].isin(contests)])

@@ -2,14 +2,19 @@
 
 from dataclasses import dataclass
 from functools import lru_cache
-from statistics import NormalDist
+from statistics import NormalDist, fmean, median_high
 
 import numpy as np
 import pandas as pd
 
 from ..campaign import Campaign
-from ..metrics import ranking
-from ..rules import funded, stand_in, winners
+from ..i18n import _
+from ..rules import is_official, ranked, winners
+from ..rules.funding import has_pot, official_contests
+from ..rules.funding_line import FundingLine
+from ..text.names import each_name
+
+_NEXT_TO_NOTHING = 1e-9  # Stands for no votes under a logarithm.
 
 
 @dataclass(frozen=True)
@@ -20,57 +25,96 @@ class Placing:
     district_rank: int
     district_of: int  # 1 where no past project shares the district.
     funded: bool | None  # None without a budget.
+    # For each envelope that the draft may belong to, what would have paid for it: "envelope", "pot" or "".
+    sources: tuple[str, ...] = ()
 
 
 def with_outcomes(result: Campaign) -> pd.DataFrame:
-    """The projects, most votes first, with their `rank` in their contest, `of` how many, and `funded`."""
-    rows = result.projects.assign(funded=winners(result), cycle=result.cycle).dropna(subset="votes")
+    """The projects, most votes first, with their `rank` in their contest, `of` how many, `funded` and `official`."""
+    official = result.projects["contest"].isin(official_contests(result))
+    rows = result.projects.assign(funded=winners(result), official=official, cycle=result.cycle).dropna(subset="votes")
     by_contest = rows.groupby("contest")["votes"]
     rows = rows.assign(rank=by_contest.rank(method="min", ascending=False), of=by_contest.transform("size"))
-    return rows.iloc[ranking(rows["votes"], rows["cost"])].reset_index(drop=True)
+    return rows.iloc[ranked(rows, rows["votes"].to_numpy())].reset_index(drop=True)
 
 
 class Standings:
-    """One finished contest. A newcomer is paid from what the projects above it leave, as greedy rules have it."""
+    """One finished contest, and what its rule would have made of one more project.
+
+    Where districts or categories have budgets of their own, a draft that names none is tried in each: its line is
+    the middle one, its verdict that of most, and its chance the mean.
+    """
 
     def __init__(self, result: Campaign) -> None:
         self.result = result
         (self.contest,) = result.contests.values()
         self.projects = with_outcomes(result)
-        self._votes, costs = self.projects["votes"].to_numpy(), self.projects["cost"].fillna(0).to_numpy()
-        paid = funded(result.with_projects(self.projects), self._votes) == 1
-        self._left = (self.contest.budget or 0) - np.concatenate([[0], np.cumsum(costs * paid)])
-        if stand_in(self.contest.rule) == "greedy-no-skip":
-            self._left[1:][np.cumsum(~paid) > 0] = -1
+        self.official = is_official(result, self.contest.id)
+        self.by_district = bool(self.contest.district_budgets)
+        self._votes = self.projects["votes"].to_numpy()
+        self._line = FundingLine(self.contest, self.projects)
+        districts = each_name(self.projects["district"])
+        self._district_votes = {name: self._votes[rows] for name, rows in districts.groupby(districts).groups.items()}
 
     @property
     def usual_cost(self) -> float:
         return float(np.nan_to_num(self.projects["cost"].median(), nan=1000))
 
-    def votes_needed(self, cost: float) -> float:
-        """The funding line: the votes to beat at this cost. NaN without a budget."""
-        if self.contest.budget is None:
-            return np.nan
-        lowest_place = int((self._left >= cost).sum()) - 1
-        rival = np.inf if lowest_place < 0 else np.append(self._votes, 0)[lowest_place]
-        return float(max(rival, 0 if stand_in(self.contest.rule) == "greedy" else self.contest.threshold))
+    def votes_needed(self, cost: float, district: str = "", category: str = "") -> float:
+        """The funding line: the votes to beat at this cost. NaN without a budget, infinite past `highest_cost`."""
+        lines = self._lines(cost, district, category)
+        return median_high(lines) if lines else np.nan
 
-    def chance(self, votes: float, error: float, cost: float) -> float:
-        """Of passing the line, for votes whose logarithm is uncertain by `error`."""
-        return NormalDist(0, error).cdf(np.log(max(votes, 1e-9)) - np.log(np.maximum(self.votes_needed(cost), 1e-9)))
+    def highest_cost(self, district: str = "", category: str = "") -> float:
+        """The most that the rule would have paid for one project. NaN without a budget."""
+        return max(map(self._line.highest_cost, self._envelopes(district, category)), default=np.nan)
 
-    def place(self, votes: float, cost: float, district: str) -> Placing:
-        districts = self.projects["district"].tolist()
-        local = self._votes[[bool(district) and district in map(str.strip, text.split(",")) for text in districts]]
-        needed = self.votes_needed(cost)
+    def chance(self, votes: float, error: float, cost: float, district: str = "", category: str = "") -> float:
+        """Of passing the line, for votes whose logarithm is uncertain by `error`. NaN without a budget."""
+        lines = np.maximum(self._lines(cost, district, category), _NEXT_TO_NOTHING)
+        margins = np.log(max(votes, _NEXT_TO_NOTHING)) - np.log(lines)
+        return fmean(map(NormalDist(0, error).cdf, margins)) if len(margins) else np.nan
+
+    def place(self, votes: float, cost: float, district: str = "", category: str = "") -> Placing:
+        local = self._district_votes.get(district, np.zeros(0))
+        sources = tuple(self._line.source(votes, cost, name) for name in self._envelopes(district, category))
         return Placing(
             votes,
-            int((self._votes > votes).sum()) + 1,
-            len(self._votes) + 1,
-            int((local > votes).sum()) + 1,
-            len(local) + 1,
-            None if np.isnan(needed) else bool(votes > needed),
+            rank=int((self._votes > votes).sum()) + 1,
+            of=len(self._votes) + 1,
+            district_rank=int((local > votes).sum()) + 1,
+            district_of=len(local) + 1,
+            funded=2 * sources.count("") < len(sources) if sources else None,
+            sources=sources,
         )
+
+    def verdict_note(self, placing: Placing) -> str:
+        """What the envelopes mean for this verdict, or "" where there are none."""
+        sources = placing.sources
+        if not self.contest.envelopes or not sources:
+            return ""
+        if len(sources) > 1:
+            counts = {"funded": len(sources) - sources.count(""), "all": len(sources)}
+            if self.by_district:
+                return _("It would have been funded in {funded} of the {all} districts. Choose yours.", **counts)
+            return _("It would have been funded in {funded} of the {all} categories. Choose yours.", **counts)
+        if sources[0] == "pot":
+            return _("It would have been paid from the common pot: the money that the separate budgets left over.")
+        if sources[0] == "envelope" and self.by_district:
+            return _("It would have been paid from its district's budget.")
+        return _("It would have been paid from its category's budget.") if sources[0] else ""
+
+    def _lines(self, cost: float, district: str, category: str) -> list[float]:
+        return [self._line.votes_needed(cost, name) for name in self._envelopes(district, category)]
+
+    def _envelopes(self, district: str, category: str) -> list[str]:
+        """Those that the draft may belong to. Empty where it has no budget to compete for."""
+        name, envelopes = district if self.by_district else category, self.contest.envelopes
+        if envelopes and not name:
+            return list(envelopes)
+        if name in envelopes or (has_pot(self.contest) and self.contest.total_budget is not None):
+            return [name]
+        return []
 
 
 @lru_cache(maxsize=128)

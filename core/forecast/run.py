@@ -9,7 +9,7 @@ import pandas as pd
 from ..campaign import Campaign, History
 from ..errors import UserError
 from ..i18n import _
-from ..rules import GREEDY_RULES, funded, stand_in
+from ..rules import GREEDY_RULES, funded, ranked, rule_label, stand_in
 from .base import Forecaster
 from .uncertainty import Deviations
 
@@ -47,7 +47,8 @@ class Forecast:
             funded_probability=funded(self.campaign, self.votes, self.deviations.draws),
             reasoning=self.predictions["reasoning"],
             error=self.predictions["error"],
-        ).sort_values(["contest", "predicted_votes", "cost"], ascending=[True, False, True], kind="stable")
+        )
+        rows = rows.iloc[ranked(rows, self.votes)].sort_values("contest", kind="stable")
         rank = (rows.groupby("contest").cumcount() + 1).astype("Int64").mask(rows["predicted_votes"].isna())
         return rows.assign(rank=rank)[COLUMNS + DETAILS]
 
@@ -118,9 +119,15 @@ def rounded(table: pd.DataFrame) -> pd.DataFrame:
 
 def rule_notes(campaign: Campaign) -> list[str]:
     """Which rules stood in for those that cannot be simulated from vote totals."""
-    rules = sorted({contest.rule for contest in campaign.contests.values() if contest.budget is not None})
-    message = _("The rule “{rule}” cannot be simulated from forecast votes, so {other} stood in for it.")
-    return [message.format(rule=rule, other=stand_in(rule)) for rule in rules if rule not in GREEDY_RULES]
+    rules = {contest.rule for contest in campaign.contests.values() if contest.total_budget is not None}
+    notes = []
+    for rule in sorted(rules.difference(GREEDY_RULES)):
+        if rule == "unknown":
+            message = _("No funding rule is stated, so the chances assume “{other}”.")
+        else:
+            message = _("“{rule}” cannot be worked out from forecast votes, so “{other}” stood in for it.")
+        notes.append(message.format(rule=rule_label(rule), other=rule_label(stand_in(rule))))
+    return notes
 
 
 def _identities(campaign: Campaign) -> list[tuple[str, str]]:

@@ -1,7 +1,24 @@
 """Rules that turn votes into funded projects. See docs/rules.md."""
 
-from .funding import funded, winners
-from .greedy_rules import GREEDY_RULES, greedy
-from .outcomes import RULES, caveats, needs_ballots, outcome, stand_in
+from .funding import funded, is_official, ranked, winners
+from .greedy_rules import GREEDY_RULES, greedy, stand_in
+from .outcomes import RULES, caveats, needs_ballots, outcome
+from .wording import RULE_LABELS, describe_rule, outcome_note, rule_label
 
-__all__ = ["GREEDY_RULES", "RULES", "caveats", "funded", "greedy", "needs_ballots", "outcome", "stand_in", "winners"]
+__all__ = [
+    "GREEDY_RULES",
+    "RULES",
+    "RULE_LABELS",
+    "caveats",
+    "describe_rule",
+    "funded",
+    "greedy",
+    "is_official",
+    "needs_ballots",
+    "outcome",
+    "outcome_note",
+    "ranked",
+    "rule_label",
+    "stand_in",
+    "winners",
+]

@@ -13,6 +13,7 @@ from core.rules import GREEDY_RULES, greedy
         ("greedy", 6, [0, 2, 3]),
         ("greedy-no-skip", 0, [0]),
         ("greedy-no-skip", 10, []),
+        ("greedy-top-up", 0, [0, 1]),
         ("greedy-threshold", 5, [0, 2]),
         ("greedy-threshold", 6, [0]),
     ],
@@ -42,9 +43,10 @@ def test_all_draws_at_once_equal_a_plain_loop(seed, rule, budget):
     for draw, funded in zip(votes, greedy(votes, costs, budget, rule, 2), strict=True):
         expected = []
         for at in sorted(range(9), key=lambda at: (-draw[at], costs[at])):
-            if costs[[*expected, at]].sum() <= budget and (rule == "greedy" or draw[at] >= 2):
+            needed = 0.8 * costs[at] if rule == "greedy-top-up" else costs[at]
+            if costs[expected].sum() + needed <= budget + 1e-9 and (rule == "greedy" or draw[at] >= 2):
                 expected.append(at)
-            elif rule == "greedy-no-skip":
+            elif rule in ("greedy-no-skip", "greedy-top-up"):
                 break
         assert np.flatnonzero(funded).tolist() == sorted(expected)
 
