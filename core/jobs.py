@@ -12,7 +12,7 @@ from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar
 
 from .errors import UserError
-from .i18n import _
+from .i18n import _, number
 
 T = TypeVar("T")
 
@@ -29,11 +29,12 @@ class Progress:
     label: str = ""
     done: int = 0
     total: int = 0
+    unit: str = ""  # "bytes", or empty for steps.
     partial: Any = None  # Whatever the work can already show.
     cancelled: threading.Event = field(default_factory=threading.Event)
 
-    def start(self, label: str, total: int) -> None:
-        self.label, self.done, self.total = label, 0, total
+    def start(self, label: str, total: int, unit: str = "") -> None:
+        self.label, self.done, self.total, self.unit = label, 0, total, unit
         self.advance(0)
 
     def advance(self, steps: int = 1) -> None:
@@ -42,6 +43,12 @@ class Progress:
             raise Cancelled
         if self.listener:
             self.listener(self)
+
+    def describe(self) -> str:
+        if self.unit == "bytes":
+            sizes = {"done": number(self.done / 1e6), "total": number(self.total / 1e6)}
+            return _("{label}: {done} of {total} MB", label=self.label, **sizes)
+        return f"{self.label}: {number(self.done)} / {number(self.total)}"
 
     @property
     def share(self) -> float:

@@ -1,5 +1,7 @@
 """`whole-list` with no key: a prompt to copy into any chat assistant, and its answer pasted back."""
 
+from collections.abc import Sequence
+
 from ..campaign import Campaign, History
 from ..errors import UserError
 from ..i18n import _
@@ -21,12 +23,12 @@ class CopyPastePrompt:
     def prompt(self) -> str:
         return self._forecaster.prompt(self._blind)
 
-    def read(self, answer: str, assistant: str) -> tuple[Forecast, str]:
-        """The forecast, and what to ask the assistant next if it left projects out."""
+    def read(self, answer: str | Sequence[str], assistant: str) -> tuple[Forecast, str]:
+        """The forecast from a reply, or from it and its follow-ups, and what to ask next if projects are missing."""
         if not 0 < len(assistant.strip()) <= _MOST_SOURCE_CHARACTERS:
             raise UserError(_("Name the assistant that answered, in a few words, so that its forecast is labelled."))
         self._forecaster.notes = list(self.notes)
-        predicted = self._forecaster.from_answer(self._blind, answer)
+        predicted = self._forecaster.from_answers(self._blind, [answer] if isinstance(answer, str) else answer)
         # The source names a track record, so it is the same in every language.
         forecast = described(self._forecaster, self._blind, predicted, f"{assistant.strip()}, pasted")
         return forecast, self._forecaster.follow_up(self._blind, predicted)

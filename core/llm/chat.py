@@ -41,6 +41,14 @@ class Request:
         opening = f"{self.stable}\n\n" if self.stable else ""
         return opening.replace("<|", "< |"), self.question.replace("<|", "< |")
 
+    @property
+    def prompt(self) -> str:
+        return "".join(self.parts)
+
+    def read(self, reply: str) -> Any:
+        """The reply in this request's form. Raises UserError where it does not fit."""
+        return self.form.read(reply, self.prompt) if isinstance(self.form, type) else None
+
 
 @dataclass(frozen=True)
 class Answer:
@@ -52,6 +60,7 @@ class Answer:
     temperature: float | None = None  # As applied; None where the model takes none.
     cached: bool = False
     error: str = ""
+    seconds: float = 0  # Its share of the time that its run took.
     value: Any = field(default=None, compare=False)  # The reply as the request's form read it.
 
 

@@ -22,15 +22,15 @@ class Form(BaseModel):
     """Subclass it with the answer's fields, in the order in which the model should write them.
 
     Every field is asked for, but a reply may leave out one that has a default. To fail an answer that makes no
-    sense, raise UserError in a validator.
+    sense, raise UserError in a validator, whose `info.context` is the prompt.
     """
 
     @classmethod
-    def read(cls, reply: str) -> Self:
+    def read(cls, reply: str, prompt: str = "") -> Self:
         """The last JSON object in the reply that fits, also in a code fence or after a sentence."""
         for candidate in reversed(list(_json_objects(without_thinking(reply)))):
             try:
-                return cls.model_validate(candidate)
+                return cls.model_validate(candidate, context=prompt)
             except ValidationError:
                 continue
         raise UserError(_("The model's answer was not in the form that was asked for."))

@@ -24,12 +24,14 @@ CANCEL_SECONDS = 0.2
 
 @dataclass
 class Usage:
-    """Tokens are those of real calls, failed ones included."""
+    """`input_tokens` and `output_tokens` are those of real calls, failed ones included."""
 
     calls: int = 0
     cached_calls: int = 0
     input_tokens: int = 0
     output_tokens: int = 0
+    answer_tokens: int = 0  # What all the answers took when they were made, cached ones included.
+    answer_seconds: float = 0
 
 
 @dataclass(frozen=True)
@@ -91,6 +93,9 @@ class Llm:
 
         def deliver(position: int, answer: Answer) -> None:
             answers[position] = answer
+            with self._lock:
+                self.usage.answer_tokens += answer.input_tokens + answer.output_tokens
+                self.usage.answer_seconds += answer.seconds
             if on_answer:
                 on_answer(position, answer)
             progress.advance()
@@ -179,8 +184,7 @@ def _judged(request: Request, answer: Answer, check: Check | None) -> Answer:
     if isinstance(request.form, dict) and not is_json(answer.text):
         return replace(answer, error=_("The model's answer was not in the form that was asked for."))
     try:
-        if isinstance(request.form, type):
-            answer = replace(answer, value=request.form.read(answer.text))
+        answer = replace(answer, value=request.read(answer.text))
         if check:
             check(request, answer.text)
     except UserError as error:

@@ -45,7 +45,7 @@ class Window:
 
     def verify(self, request: Request, read: int, written: int, is_ollama: bool) -> None:
         """Raise ContextExceeded unless the server, which counted these tokens, kept the whole prompt in view."""
-        prompt = "".join(request.parts)
+        prompt = request.prompt
         doubtful = is_ollama or (read + 1) % 256 < 2 or read < 0.6 * estimate_tokens(prompt)
         if read < SMALLEST_CONTEXT or not doubtful:
             return
@@ -61,7 +61,7 @@ class Window:
 
     def exceeded(self, request: Request, limit: int | None) -> ContextExceeded:
         """Shrink to the server's limit, or by a quarter where it named none."""
-        prompt = "".join(request.parts)
+        prompt = request.prompt
         needed = estimate_tokens(prompt) + request.max_tokens
         if needed <= self._tokens:  # Otherwise a concurrent request has already done it.
             room = 0.75 * needed

@@ -8,15 +8,13 @@ from typing import Any, TypeVar, cast
 import streamlit as st
 
 from core.errors import UserError
-from core.i18n import _, language, number
+from core.i18n import _, language
 from core.jobs import Job, Progress
 from pages.shared.frame import fragment
 from pages.shared.text import escape
 
 T = TypeVar("T")
 POLL_SECONDS = 0.7
-
-
 _RETRY_SECONDS = 60
 _KEPT_OF_A_KIND = 24
 
@@ -97,5 +95,5 @@ def follow(job: Job[Any], key: str, partial: Callable[[Any], None] | None = None
 def _bar(job: Job[Any], label: str) -> None:
     progress = job.progress
     if progress.done < progress.total:
-        label = f"{progress.label}: {number(progress.done)} / {number(progress.total)}"
+        label = progress.describe()
     st.progress(progress.share if progress.done < progress.total else 0.0, escape(label))

@@ -56,7 +56,7 @@ def test_an_impossible_answer_fails_and_nothing_takes_its_place(scripted, town, 
     made = run("rag", scripted(lambda request: json.dumps({"reasoning": "", "votes": votes})), town)
     table = made.table()
     assert table[["predicted_votes", "low", "rank", "funded_probability"]].isna().all(axis=None)
-    assert table["error"].str.contains("impossible|no number").all()
+    assert table["error"].str.contains("impossible|not in the form").all()
 
 
 @pytest.mark.parametrize("model", ["ic", "rag"])

@@ -16,4 +16,4 @@ class InContext(PerProject):
         heading = self.say(campaign, _HEADING)
         past = self.last_result(campaign, contest).projects
         lines = json_lines(past, ["title", "category", "district", "cost", "votes"])
-        return "\n".join([heading, *self.within(lines, room - self.llm.model.count_tokens(heading))])
+        return "\n".join([heading, *self.within(lines, room - self.count_tokens(heading))])

@@ -20,8 +20,14 @@ MOST_CHARACTERS = 1_000_000
 _MOST_JSON_STARTS = 200
 _FEWEST_TO_ECHO = 4
 _ID = re.compile(r"(?<![A-Za-z0-9])[A-Za-z]{2}\d{3,5}(?![A-Za-z0-9])")
-_COUNT = re.compile(r"[~≈]? ?(-?\d{1,3}(?:[ ,.\u00a0\u202f]\d{3}){1,3}|-?\d{1,12}(?:[.,]\d+)?)(?: ?[^\W\d]+)?[.,]?")
+_COUNT = re.compile(
+    r"[~≈]? ?(?P<digits>-?\d{1,3}(?:[ ,.\u00a0\u202f]\d{3}){1,3}|-?\d{1,12}(?:[.,]\d+)?)"
+    r"(?P<words>(?: ?[^\W\d]+\.?){0,2})[.,]?"
+)
+_THOUSANDS_MARK = re.compile(r"[ ,.\u00a0\u202f](?=\d{3}(?!\d))")
+_THOUSAND_WORDS = {"k", "thousand", "mille", "tys", "tysiac", "tysiace", "tysiecy"}
 _VOTES_WORDS = {"votes", "vote", "voix", "glosy", "glosow", "score", "points", "forecast", "prediction", "estimate"}
+_UNIT_WORDS = _VOTES_WORDS | {"glos", "point", "pts", "pkt", "punktow", "stemmen", "stimmen", "votos"}
 _RANK_WORDS = {"rank", "rang", "ranking", "place", "position", "miejsce", "pozycja", "classement"}
 
 # An id, its votes and its rank, as far as the answer gives them.
@@ -104,15 +110,15 @@ def _json_entries(text: str) -> Iterator[Entry]:
 def _walk(value: Any) -> Iterator[Entry]:
     if isinstance(value, tuple):
         if key := next(filter(None, (_as_id(item) for _name, item in value)), None):
-            yield _entry(key, value)
+            yield from _entries(key, value)
             return
         for name, item in value:
             if key := _as_id(name):
-                yield _entry(key, item) if isinstance(item, tuple) else (key, _count(item), None)
+                yield from _entries(key, item if isinstance(item, tuple) else (("votes", item),))
             elif not isinstance(item, str):
                 yield from _walk(item)
-    elif isinstance(value, list) and len(value) in (2, 3) and _as_id(value[0]) and _count(value[-1]) is not None:
-        yield _as_id(value[0]), _count(value[-1]), None
+    elif isinstance(value, list) and len(value) in (2, 3) and _as_id(value[0]) and not _as_id(value[-1]):
+        yield from _entries(_as_id(value[0]), (("votes", value[-1]),))
     elif isinstance(value, list):
         for item in value:
             yield from _walk(item)
@@ -130,7 +136,7 @@ def _line_entries(text: str) -> Iterator[Entry]:
         elif len(cells) > 1 and all(keys):
             yield from ((key, None, None) for key in keys)
         elif header and len(cells) == len(header) and any(keys):
-            yield _entry(next(filter(None, keys)), tuple(zip(header, cells, strict=True)))
+            yield from _entries(next(filter(None, keys)), tuple(zip(header, cells, strict=True)))
         elif row := re.fullmatch(rf"[\W\d]{{0,10}}?({_ID.pattern})[*`\"']*(.{{0,500}})", line.strip()):
             rest = row[2].strip(" \t|,;:=-–—→*`\"'") if not row[2].startswith(" -") else row[2].strip(" \t|")
             # The number stands alone, or last after a title. Anything else that opens with an id is chatter.
@@ -145,11 +151,15 @@ def _cells(line: str) -> list[str]:
     return [part.strip(" *`\"'") for part in parts]
 
 
-def _entry(key: str, pairs: tuple[tuple[str, Any], ...]) -> Entry:
-    numbers = [(set(words(name)), count) for name, item in pairs if (count := _count(item)) is not None]
-    rank = next((count for name, count in numbers if name & _RANK_WORDS), None)
-    votes = next((count for name, count in numbers if name & _VOTES_WORDS and not name & _RANK_WORDS), None)
-    return key, votes, rank
+def _entries(key: str, pairs: tuple[tuple[str, Any], ...]) -> Iterator[Entry]:
+    """The project's entry, or none if its votes or rank cannot be read: its place in the answer then means nothing."""
+    ranks = [_count(item) for name, item in pairs if set(words(name)) & _RANK_WORDS]
+    counts = [
+        _count(item) for name, item in pairs if set(words(name)) & _VOTES_WORDS and not set(words(name)) & _RANK_WORDS
+    ]
+    votes, rank = (next((one for one in given if one is not None), None) for given in (counts, ranks))
+    if votes is not None or rank is not None or not (counts or ranks):
+        yield key, votes, rank
 
 
 def _as_id(value: Any) -> str:
@@ -161,5 +171,11 @@ def _count(value: Any) -> float | None:
         return float(value) if abs(value) < 1e12 else None
     if not (found := isinstance(value, str) and _COUNT.fullmatch(value.strip())):
         return None
+    suffix = set(words(found["words"]))
+    if suffix - _THOUSAND_WORDS - _UNIT_WORDS:
+        return None
+    if suffix & _THOUSAND_WORDS:
+        decimal = found["digits"].replace(",", ".")
+        return round(1000 * float(decimal), 3) if re.fullmatch(r"\d+(\.\d+)?", decimal) else None
     # Votes are whole, so three digits after a mark are thousands.
-    return float(re.sub(r"\W(?=\d{3}(\D|$))(?<!^-)", "", found[1]).replace(",", "."))
+    return float(_THOUSANDS_MARK.sub("", found["digits"]).replace(",", "."))

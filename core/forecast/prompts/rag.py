@@ -48,7 +48,7 @@ class Rag(PerProject):
             N_("Its leaders:"): json_lines(past.nlargest(_LEADERS, "votes"), _COLUMNS),
             N_("Its districts [district, projects, mean votes]:"): json_lines(districts, districts.columns),
         }
-        return self._written(campaign, " ".join(opening), sections, room // 2)
+        return self._fitted_text(campaign, " ".join(opening), sections, room // 2)
 
     def own_past(self, campaign: Campaign, row: int, room: int) -> str:
         project = campaign.projects.iloc[row]
@@ -62,14 +62,14 @@ class Rag(PerProject):
             rivals = self.say(campaign, _RIVALS, then=len(local), now=now)
             sections[N_("The leaders in its district:")] = json_lines(local.nlargest(_IN_DISTRICT, "votes"), _COLUMNS)
             sections[N_("The most similar in its district:")] = json_lines(local.head(_IN_DISTRICT), _COLUMNS)
-        return self._written(campaign, rivals, sections, room)
+        return self._fitted_text(campaign, rivals, sections, room)
 
-    def _written(self, campaign: Campaign, opening: str, sections: Sections, room: int) -> str:
+    def _fitted_text(self, campaign: Campaign, opening: str, sections: Sections, room: int) -> str:
         """The sections, losing the ends of the longest until they fit."""
         while True:
             parts = ["\n".join([self.say(campaign, title), *lines]) for title, lines in sections.items() if lines]
             text = "\n".join([opening, *parts]).strip()
-            if self.llm.model.count_tokens(text) <= room:
+            if self.count_tokens(text) <= room:
                 return text
             if not parts:
                 raise self.no_room()

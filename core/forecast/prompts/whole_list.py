@@ -1,6 +1,5 @@
 """An LLM reads a contest's whole list at once. The order is the model's; the scale of votes is the history's."""
 
-import json
 import math
 import zlib
 from collections.abc import Sequence
@@ -14,22 +13,22 @@ from scipy.special import ndtri
 from ...campaign import Campaign, Contest
 from ...errors import UserError
 from ...i18n import N_, _
-from ...llm.chat import Request, object_schema
+from ...llm.chat import Request
 from ...text.boilerplate import own_words
 from ..base import predictions
-from .base import DATA_ONLY, Prompted, json_lines, text_up_to, whole_number, with_ranks
+from .base import DATA_ONLY, Prompted, json_lines, with_ranks
 from .list_answers import ListAnswer, joined_scores, read_answer
+from .list_forms import MOST_PROPERTIES, list_form
 
 _MOST_IN_PART = 250
 _FEWEST_IN_PART = 6
 _OVERLAP = 0.3
-_TOKENS_PER_ANSWER = 22  # Small models spell digits one by one, and pad JSON with spaces.
+_TOKENS_PER_ANSWER = 30  # Small models spell digits one by one, and pad JSON with spaces.
 _DESCRIPTION_CHARACTERS = 280
 _PAST_SHARE_OF_ROOM = 0.4
 _PAST_CYCLES = 2
 _REASKS = 2
 _ANCHORS = 5
-_MOST_VOTES = 9_999_999
 # An order that is partly wrong should spread the votes less than the true order does.
 _CAUTION = 0.75
 
@@ -43,11 +42,8 @@ _TASK = N_(
 _PAST = N_("Results in {year}, most votes first [title, category, district, cost, votes]:")
 _NEW = N_("The vote: {facts}\nIts projects, in random order [id, title, category, district, cost, description]:")
 _AS_JSON = N_("Answer with one JSON object that gives each id its votes.")
+_AS_JSON_LIST = N_("Answer in JSON, with a list `forecasts` that has `id` and `votes` for every project.")
 _AS_CSV = N_("Answer with CSV under the header id,votes: one line for each of the {count} ids, each exactly once.")
-_PLACE = N_(
-    "Where would this project have come in that list? [title, description, category, district, cost]\n{project}\n"
-    "Answer in JSON: brief `reasoning`, then `rank`, from 1 for the most votes to {count}."
-)
 
 
 class WholeList(Prompted):
@@ -56,9 +52,7 @@ class WholeList(Prompted):
     needs_history = False
 
     def predict(self, campaign: Campaign) -> pd.DataFrame:
-        if self.options.draft:
-            return self.refitting(lambda: self._place(campaign))
-        return self.refitting(lambda: self._ask(campaign))
+        return self.with_shorter_retries(lambda: self._ask(campaign))
 
     def requests(self, campaign: Campaign) -> list[Request]:
         listed = self._listed(campaign)
@@ -79,10 +73,15 @@ class WholeList(Prompted):
             parts += [*past, "\n".join([self._heading(campaign, contest), *rows["line"]])]
         return "\n\n".join([*parts, self.say(campaign, _AS_CSV, count=len(campaign.projects))]) + "\n"
 
-    def from_answer(self, campaign: Campaign, text: str) -> pd.DataFrame:
-        """`predict`, from what an assistant answered to `prompt`."""
+    def from_answers(self, campaign: Campaign, replies: Sequence[str]) -> pd.DataFrame:
+        """`predict`, from what an assistant answered to `prompt` and then to each `follow_up`."""
         ids = neutral_ids(campaign)
-        answer = read_answer(text, set(ids))
+        answer, *later = (read_answer(reply, set(ids)) for reply in replies)
+        for addition in later:
+            # Places in a short follow-up say nothing about places in the whole list.
+            if answer.counted and addition.counted:
+                answer.scores |= addition.scores
+                answer.invented += addition.invented
         if len(answer.scores) < min(2, len(ids)):
             message = _("The answer has no forecast for this prompt's ids ({first} to {last}). Paste the whole reply.")
             raise UserError(message.format(first=ids[0], last=ids[-1]))
@@ -99,9 +98,11 @@ class WholeList(Prompted):
         answers: list[ListAnswer] = []
         failure = ""
         for attempt in range(1, _REASKS + 2):
-            for request, reply in zip(requests, self.llm.ask(requests, self.options.progress, _check), strict=True):
-                failure = reply.error or failure
-                answers.append(read_answer("" if reply.error else reply.text, _asked(request)))
+            for reply in self.llm.ask(requests, self.options.progress):
+                if reply.error:
+                    failure = reply.error
+                else:
+                    answers.append(reply.value)
             done = listed["id"].isin({key for answer in answers for key in answer.scores})
             # A few projects that have a score go along, to tie the new answers to the same scale.
             again = pd.concat([listed[~done], listed[done].groupby("contest").head(_ANCHORS)])
@@ -128,8 +129,8 @@ class WholeList(Prompted):
 
     def _parts(self, campaign: Campaign, contest: Contest, rows: pd.DataFrame, sample: int) -> list[Request]:
         """The list in as few overlapping parts as the context allows."""
-        task, heading, ask = self._task(campaign), self._heading(campaign, contest), self.say(campaign, _AS_JSON)
-        room, count = self.room(task, heading, ask, answer_tokens=100), self.llm.model.count_tokens
+        task, heading = self._task(campaign), self._heading(campaign, contest)
+        room, count = self.room(task, heading, self.say(campaign, _AS_JSON_LIST), answer_tokens=100), self.count_tokens
         sizes = rows["line"].map(count) + _TOKENS_PER_ANSWER + 1
         if sizes.nlargest(_MOST_IN_PART).sum() > room * (1 - _PAST_SHARE_OF_ROOM):
             if (rows["line"] != rows["short_line"]).any():
@@ -144,38 +145,17 @@ class WholeList(Prompted):
         if steps:
             self.note(_("A long list was split into overlapping parts, which were joined on one scale."))
         parts = [rows.iloc[start : start + most] for start in np.linspace(0, len(rows) - most, steps + 1).astype(int)]
+        ask = self.say(campaign, _AS_JSON if most <= MOST_PROPERTIES else _AS_JSON_LIST)
         return [
             Request(
                 stable,
                 "\n".join([heading, *part["line"], ask]),
-                object_schema(**dict.fromkeys(part["id"], whole_number(0, _MOST_VOTES))),
+                list_form(part["id"].tolist()),
                 max_tokens=_TOKENS_PER_ANSWER * len(part) + 100,
                 sample=sample % 2**16,
             )
             for part in parts
         ]
-
-    def _place(self, campaign: Campaign) -> pd.DataFrame:
-        """One draft: the model names its place in the last result, and the votes are those of that place."""
-        (contest,) = campaign.contests.values()
-        votes = np.sort(self.last_result(campaign, contest).projects["votes"])[::-1]
-        (line,) = json_lines(campaign.projects, ["title", "description", "category", "district", "cost"])
-        task, ask = self.say(campaign, DATA_ONLY), self.say(campaign, _PLACE, project=line, count=len(votes) + 1)
-        ((heading, lines),) = self._past(campaign, contest, 1)
-        numbered = [f"{place}. {line}" for place, line in enumerate(lines, 1)]
-        stable = "\n".join([task, heading, *self.within(numbered, self.room(task, heading, ask, answer_tokens=450))])
-        schema = object_schema(reasoning=text_up_to(600), rank=whole_number(1, len(votes) + 1))
-
-        def check(request: Request, text: str) -> None:
-            if not isinstance(fields := json.loads(text), dict) or fields.get("rank") not in range(1, len(votes) + 2):
-                raise UserError(_("The model named no possible place in the list."))
-
-        (reply,) = self.llm.ask([Request(stable, ask, schema, max_tokens=450)], self.options.progress, check)
-        if reply.error:
-            return predictions([np.nan], "", reply.error)
-        fields = json.loads(reply.text)
-        between = np.interp(fields["rank"] - 1.5, np.arange(len(votes)), votes)
-        return predictions([between], str(fields.get("reasoning", "")))
 
     def _task(self, campaign: Campaign) -> str:
         return f"{self.say(campaign, _TASK)}\n{self.say(campaign, DATA_ONLY)}"
@@ -196,7 +176,7 @@ class WholeList(Prompted):
         return sections
 
     def _fitted_past(self, campaign: Campaign, contest: Contest, room: int) -> list[str]:
-        count = self.llm.model.count_tokens
+        count = self.count_tokens
         sections = self._past(campaign, contest, _PAST_CYCLES)
         whole = [line for heading, lines in sections for line in (heading, *lines)]
         if sum(count(line) + 1 for line in whole) <= room or not sections:
@@ -220,12 +200,3 @@ def neutral_ids(campaign: Campaign) -> list[str]:
     mark = zlib.crc32("\n".join(campaign.projects["title"].tolist()).encode())
     letters = ascii_uppercase[mark % 26] + ascii_uppercase[mark // 26 % 26]
     return [f"{letters}{number:03}" for number in range(1, len(campaign.projects) + 1)]
-
-
-def _asked(request: Request) -> set[str]:
-    return set((request.schema or {})["properties"])
-
-
-def _check(request: Request, text: str) -> None:
-    if not read_answer(text, _asked(request)).scores:
-        raise UserError(_("The model's answer has no votes for the listed projects."))
