@@ -9,6 +9,7 @@ import pytest
 from click.testing import CliRunner
 from hypothesis import HealthCheck, settings
 
+from core import access
 from core.cli import main
 from core.i18n import language
 from core.llm.runner import Llm
@@ -35,6 +36,12 @@ def home(tmp_path, monkeypatch):
     monkeypatch.setenv("BALLOTCAST_MIRROR", str(tmp_path / "no-mirror"))
     language.set("en")
     return tmp_path / "home"
+
+
+@pytest.fixture(autouse=True)
+def local_user(monkeypatch):
+    """AppTest has no browser to fetch the local token, so it is taken to hold it. BALLOTCAST_HOSTED makes a visitor."""
+    monkeypatch.setattr(access, "is_local", lambda token: access.trusts_own_computer())
 
 
 @pytest.fixture(scope="session")
@@ -97,7 +104,8 @@ def plausible_reply(request):
     if "reasoning" not in fields:
         listed = [json.loads(line) for line in request.question.splitlines() if line.startswith("[")]
         return json.dumps({row[0]: round(row[4] ** 0.5) for row in listed})
-    cost = next(json.loads(line) for line in reversed(request.question.splitlines()) if line.startswith("["))[-1]
+    row = next(json.loads(line) for line in reversed(request.question.splitlines()) if line.startswith("["))
+    cost = row[-1] if isinstance(row[-1], int) else 100 * len(row[0])  # A draft's row has no cost.
     values = {"reasoning": "Larger projects reach more people.", "drivers": "Size.", "rank": 3}
     return json.dumps({name: values.get(name, round(cost**0.5)) for name in fields})
 

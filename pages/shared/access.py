@@ -1,5 +1,9 @@
 """Signing in, and what the server knows of who is asking."""
 
+import secrets
+import time
+from dataclasses import dataclass, field
+
 import streamlit as st
 
 from core import access
@@ -8,59 +12,118 @@ from core.i18n import _
 from core.settings import settings
 from pages.shared.text import escape
 
-_SIGNED_IN = "signed_in"  # Session state lives on the server, and no widget has this key.
+_VISIT = "access_visit"  # Session state lives on the server, and no widget has this key.
+_ANSWER_SECONDS = 10
+# Local storage and not a cookie: a cookie goes to every port of a host, and Community Cloud's proxy drops it.
+_SCRIPT = """
+export default async function ({ data, setTriggerValue }) {
+  let id = "", token = "";
+  try {
+    if (data.store) localStorage.setItem("ballotcast_token", data.store);
+    if (!localStorage.getItem("ballotcast_browser")) localStorage.setItem("ballotcast_browser", data.id);
+    id = localStorage.getItem("ballotcast_browser");
+    token = localStorage.getItem("ballotcast_token") ?? "";
+  } catch {}  // The browser forbids storage, so a sign-in lasts for this visit.
+  if (!data.ask) return;
+  try {
+    if (data.local) {
+      const reply = await fetch(data.local, { signal: AbortSignal.timeout(5000) });
+      if (reply.ok) token = await reply.text();
+    }
+  } catch {}  // Another computer, reaching the app through a tunnel.
+  setTriggerValue("answer", `${id} ${token}`);
+}
+"""
+
+
+@dataclass
+class _Visit:
+    browser: str = field(default_factory=secrets.token_urlsafe)  # Kept by the browser from its first visit.
+    token: str = ""
+    waited: bool = False
+    answered: bool = False
 
 
 def identify() -> None:
     """Find out who is at the browser. Call it on every run, before anything that depends on who asks."""
+    if access.uses_code():
+        access.print_code()
+    if not (url := st.context.url):
+        return
+    visit = _visit()
+    local = access.local_token_url(url, st.get_option("server.port"))
+    store = visit.token if access.is_signed_in(visit.token) else ""
+    question = {"ask": not visit.answered, "id": visit.browser, "store": store, "local": local}
+    st.html("<style>.st-key-browser { display: none; }</style>")
+    browser = st.components.v2.component("browser", js=_SCRIPT)
+    browser(key="browser", data=question, on_answer_change=_note_answer)
+    deadline = time.monotonic() + _ANSWER_SECONDS
+    # The answer starts a new run, which ends this one at its next look at the session.
+    while not _visit().answered and not visit.waited and time.monotonic() < deadline:
+        time.sleep(0.02)
+    visit.waited = True
 
 
 def is_organizer() -> bool:
-    own_computer = access.is_own_computer(_address(), st.context.headers.to_dict(), st.get_option("server.port"))
-    return own_computer or st.session_state.get(_SIGNED_IN) is True or access.is_listed(st.user.to_dict())
+    return access.is_organizer(_visit().token, st.user.to_dict())
 
 
 def visitor() -> str:
-    """What tells visitors apart for their caps. The server takes it from a trusted proxy's X-Forwarded-For."""
-    return _address() or "loopback"
+    """What tells visitors apart for their caps: the address, or the browser where a proxy hides all addresses."""
+    address = st.context.ip_address
+    return address if isinstance(address, str) else f"browser {_visit().browser}"
 
 
 def sign_in() -> None:
-    given = settings()
     st.title(_("For organizers"))
-    if given.organizer_password.get_secret_value():
-        with st.form("sign_in", width=420):
-            guess = st.text_input(_("Organizers' password"), type="password", autocomplete="current-password")
-            if st.form_submit_button(_("Sign in"), type="primary"):
-                _try(guess)
-    if given.organizer_emails and st.user.get("is_logged_in"):
+    if access.uses_code():
+        st.write(_("To sign in, enter the organizers' code. It is shown in the terminal where Ballotcast was started."))
+        _secret_form(_("Organizers' code"), "one-time-code")
+    elif settings().organizer_password.get_secret_value():
+        _secret_form(_("Organizers' password"), "current-password")
+    if settings().organizer_emails and st.user.get("is_logged_in"):
         st.warning(_("This account is not on the list of organizers."))
-    elif given.organizer_emails:
+    elif settings().organizer_emails:
         st.button(_("Sign in with your work account"), on_click=st.login)
-    elif not given.organizer_password.get_secret_value():
-        st.info(
-            _("This page opens only on the computer that runs Ballotcast, until BALLOTCAST_ORGANIZER_PASSWORD is set.")
-        )
     st.page_link("pages/draft/page.py", label=_("Draft a proposal"), icon=":material/edit_note:")
 
 
 def sign_out_button() -> None:
+    if st.user.get("is_logged_in") or access.is_signed_in(_visit().token):
+        st.button(_("Sign out"), on_click=_sign_out)
+
+
+def _visit() -> _Visit:
+    visit: _Visit = st.session_state.setdefault(_VISIT, _Visit())
+    return visit
+
+
+def _note_answer() -> None:
+    visit = _visit()
+    if not visit.answered:
+        browser, _space, visit.token = str(st.session_state["browser"]["answer"])[:200].partition(" ")
+        visit.browser, visit.answered = browser or visit.browser, True
+
+
+def _secret_form(label: str, autocomplete: str) -> None:
+    with st.form("sign_in", width=420):
+        guess = st.text_input(label, type="password", autocomplete=autocomplete)
+        if not st.form_submit_button(_("Sign in"), type="primary"):
+            return
+        try:
+            token = access.sign_in(guess, visitor())
+        except UserError as error:
+            st.error(escape(error))
+            return
+    _visit().token = token
+    st.rerun()
+
+
+def _sign_out() -> None:
+    """Nothing that the organizer had open stays in the visit."""
+    visit, language = _visit(), st.session_state.get("language")
+    access.sign_out(visit.token)
+    st.session_state.clear()
+    st.session_state.update({_VISIT: _Visit(visit.browser, answered=True), "language": language})
     if st.user.get("is_logged_in"):
-        st.button(_("Sign out"), on_click=st.logout)
-    elif st.session_state.get(_SIGNED_IN):
-        st.button(_("Sign out"), on_click=st.session_state.clear)
-
-
-def _address() -> str | None:
-    address = st.context.ip_address
-    return address if isinstance(address, str) else None
-
-
-def _try(guess: str) -> None:
-    try:
-        access.check_password(guess, visitor())
-    except UserError as error:
-        st.error(escape(error))
-    else:
-        st.session_state[_SIGNED_IN] = True
-        st.rerun()
+        st.logout()

@@ -1,6 +1,7 @@
 """The real app in a real Chromium."""
 
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -13,6 +14,7 @@ from playwright.sync_api import expect, sync_playwright
 
 ROOT = Path(__file__).parents[2]
 STREAMLIT = [sys.executable, "-m", "streamlit", "run", "streamlit_app.py", "--server.port"]
+ORGANIZER_PAGES = ["Shortlist", "Compare models", "Campaigns", "Settings"]
 expect.set_options(timeout=90_000)
 
 
@@ -45,30 +47,67 @@ def page(new_page):
     return new_page()
 
 
-@pytest.fixture
-def serve(home, encoder, free_port, tmp_path):
-    """`serve(**environment)` starts the app and returns its URL. Ask for `mirror` too for the real cities."""
-    servers, log = [], tmp_path / "server.log"
+class Servers:
+    """The app's processes in one test."""
 
-    def start(command=STREAMLIT, folder=ROOT, **environment):
-        port, environment = free_port(), os.environ | {"STREAMLIT_SERVER_HEADLESS": "true"} | environment
-        with log.open("ab") as output:
-            servers.append(
-                subprocess.Popen([*command, str(port)], cwd=folder, env=environment, stdout=output, stderr=output)
-            )
-        for _attempt in range(600):
+    def __init__(self, log, free_port):
+        self.log, self.free_port, self.running = log, free_port, {}
+
+    def __call__(self, command=STREAMLIT, folder=ROOT, port=None, **environment):
+        port = port or self.free_port()
+        url, variables = f"http://127.0.0.1:{port}", os.environ | {"STREAMLIT_SERVER_HEADLESS": "true"} | environment
+        with self.log.open("ab") as output:
+            process = subprocess.Popen([*command, str(port)], cwd=folder, env=variables, stdout=output, stderr=output)
+        self.running[url] = process, {"command": command, "folder": folder, "port": port} | environment
+        for _attempt in range(900):
             try:
-                requests.get(f"http://127.0.0.1:{port}/_stcore/health", timeout=5)
-                return f"http://127.0.0.1:{port}"
+                requests.get(f"{url}/_stcore/health", timeout=30)
+                return url
             except requests.ConnectionError:
                 time.sleep(0.1)
-        pytest.fail(log.read_text())
+        pytest.fail(self.log.read_text())
 
-    yield start
-    for server in servers:
-        server.kill()
-        server.wait()
-    assert "Unexpected" not in log.read_text(), log.read_text()
+    def stop(self, url):
+        process, arguments = self.running.pop(url)
+        process.kill()
+        process.wait()
+        return arguments
+
+    def restart(self, url, **environment):
+        self(**self.stop(url) | environment)
+
+
+@pytest.fixture
+def serve(home, encoder, free_port, tmp_path):
+    """`serve(**environment)` starts the app and returns its URL. Ask for `mirror` too for the real cities.
+
+    A page that opens this URL is the organizer's, unless BALLOTCAST_HOSTED or a password is set.
+    """
+    servers = Servers(tmp_path / "server.log", free_port)
+    yield servers
+    for url in list(servers.running):
+        servers.stop(url)
+    assert "Unexpected" not in servers.log.read_text(), servers.log.read_text()
+
+
+@pytest.fixture
+def restart(serve):
+    """`restart(url, **environment)` kills the app and starts it again at the same URL, on the same home."""
+    return serve.restart
+
+
+@pytest.fixture
+def sign_in(serve, settle):
+    """`sign_in(page, password)` signs in on an organizer's page. Without a password, it takes the terminal's code."""
+
+    def enter(page, password=None):
+        field = page.get_by_role("textbox", name="Organizers'")
+        field.wait_for()
+        field.fill(password or re.findall(r"Organizers' code.*: (\S+)", serve.log.read_text())[-1])
+        page.get_by_role("button", name="Sign in").click()
+        settle(page)
+
+    return enter
 
 
 @pytest.fixture
@@ -94,3 +133,19 @@ def choose(settle):
         settle(page)
 
     return pick
+
+
+@pytest.fixture
+def go_to(settle):
+    """`go_to(page, name)` changes page through the top bar, so the visit goes on."""
+
+    def navigate(page, name):
+        settle(page)
+        if name in ORGANIZER_PAGES:
+            page.get_by_role("button", name="Organizers", exact=True).click()
+            page.get_by_role("menuitem", name=name).click()
+        else:
+            page.get_by_role("link", name=name).first.click()
+        settle(page)
+
+    return navigate

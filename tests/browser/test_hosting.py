@@ -1,20 +1,17 @@
-"""The app behind a real reverse proxy."""
+"""Who is an organizer: on the app's computer, and behind a real reverse proxy."""
 
 import re
 import shutil
 import subprocess
+import sys
 import time
-from dataclasses import replace
 from pathlib import Path
 
 import pytest
-from core.site import Site, save_site
 from playwright.sync_api import expect
 
-from core.sources import stored
-from core.sources.demo import demo_campaigns
-
 ORGANIZER_PAGES = ["shortlist", "compare_models", "campaigns", "settings"]
+BALLOTCAST = [sys.executable, "-m", "core.cli", "--port"]
 DOCS = (Path(__file__).parents[2] / "docs/deployment.md").read_text()
 
 
@@ -29,7 +26,9 @@ def proxy(free_port, tmp_path):
         port, folder = free_port(), tmp_path / f"nginx{len(started)}"
         location = re.search(r"```nginx\n(.*?)```", DOCS, re.DOTALL)[1].replace("http://127.0.0.1:8501", url)
         if not forwarding:
+            # To the app, each request then looks as if a browser on its own computer had sent it.
             location = re.sub(r".*X-Forwarded.*", "", location)
+            location = location.replace("Host $http_host;", f"Host $proxy_host; proxy_set_header Origin {url};")
         folder.mkdir()
         temporary = "".join(
             f"{kind}_temp_path {folder};" for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
@@ -46,53 +45,76 @@ def proxy(free_port, tmp_path):
         process.wait()
 
 
-@pytest.mark.parametrize("forwarding", [True, False])
-def test_with_no_password_nobody_behind_a_proxy_is_an_organizer(serve, proxy, page, forwarding):
-    direct = serve()
-    public = proxy(direct, forwarding)
-    for path in ORGANIZER_PAGES:  # The first is also the fresh server's first request.
+def expect_organizer(page):
+    expect(page.get_by_role("heading", name="Settings", exact=True)).to_be_visible()
+
+
+def expect_visitor(page):
+    expect(page.get_by_role("heading", name="For organizers")).to_be_visible()
+
+
+@pytest.mark.parametrize(("host", "options"), [("localhost", {"command": BALLOTCAST}), ("127.0.0.1", {})])
+def test_the_local_user_is_the_organizer_from_the_first_visit(serve, restart, page, go_to, host, options):
+    url = serve(**options)
+    page.goto(f"{url.replace('127.0.0.1', host)}/settings")
+    expect_organizer(page)
+    expect(page.get_by_text("Page not found")).to_have_count(0)
+    expect(page.get_by_role("button", name="Sign out")).to_have_count(0)
+    page.reload()
+    expect_organizer(page)
+    go_to(page, "How it works")
+    go_to(page, "Settings")
+    go_to(page, "How it works")
+    restart(url)
+    page.wait_for_selector('[data-test-connection-state="CONNECTED"]')
+    page.go_back()  # Within the app, so the open tab goes on without a reload.
+    expect_organizer(page)
+
+
+def test_behind_a_proxy_that_hides_itself_only_the_code_opens_the_pages(serve, proxy, page, sign_in):
+    public = proxy(serve(), forwarding=False)
+    for path in ORGANIZER_PAGES:
         page.goto(f"{public}/{path}")
-        expect(page.get_by_text("opens only on the computer that runs Ballotcast")).to_be_visible()
-        expect(page.get_by_text("Page not found")).to_have_count(0)
-    page.goto(f"{direct}/settings")
-    expect(page.get_by_role("heading", name="What visitors see")).to_be_visible()
+        expect_visitor(page)
+    sign_in(page, "AAAA-AAAA-AAAA")
+    expect(page.get_by_text("That is not the code")).to_be_visible()
+    sign_in(page)
+    expect_organizer(page)
+    page.reload()
+    expect_organizer(page)
 
 
-def test_the_password_opens_the_pages_and_visitors_see_only_what_is_published(serve, proxy, new_page, settle, choose):
-    for campaign in demo_campaigns()[1:]:
-        stored.save(replace(campaign, city="Owntown"))
-    stored.save(replace(demo_campaigns()[0], city="Secretville"))
-    save_site(Site(rules="Ask the parks office first."))
-    url = proxy(serve(BALLOTCAST_ORGANIZER_PASSWORD="open sesame"))
-    visitor, organizer = new_page(), new_page()
-    visitor.goto(url)
-    visitor.get_by_role("combobox", name="City").click()
-    expect(visitor.get_by_role("option", name="Amsterdam")).to_be_visible()
-    visitor.keyboard.type("Secretv")
-    expect(visitor.get_by_role("option", name="Secretville")).to_have_count(0)
+def test_a_sign_in_outlasts_a_reload_and_a_restart_until_signing_out(serve, restart, proxy, page, new_page, sign_in):
+    direct = serve(BALLOTCAST_ORGANIZER_PASSWORD="open sesame")
+    settings, other = f"{proxy(direct)}/settings", new_page()
+    other.goto(f"{direct}/settings")
+    expect_visitor(other)
+    other.close()
+    page.goto(settings)
+    sign_in(page, "open sesame")
+    expect_organizer(page)
+    restart(direct)
+    page.reload()
+    expect_organizer(page)
+    second_tab = page.context.new_page()
+    second_tab.goto(settings)
+    expect_organizer(second_tab)
 
-    organizer.goto(f"{url}/settings")
-    for guess, outcome in (("wrong", "not the organizers' password"), ("open sesame", "What visitors see")):
-        organizer.get_by_role("textbox", name="password").fill(guess)
-        organizer.get_by_role("button", name="Sign in").click()
-        expect(organizer.get_by_text(outcome)).to_be_visible()
-    choose(organizer, "City", "Owntown")
-    choose(organizer, "cycles to publish", "2024")
-    organizer.keyboard.press("Escape")
-    organizer.get_by_label("Link to the real").fill("https://example.org/submit")
-    organizer.keyboard.press("Enter")
-    settle(organizer)
-    organizer.get_by_role("button", name="Save").click()
-    expect(organizer.get_by_text("Saved.")).to_be_visible()
+    page.get_by_role("button", name="Sign out").click()
+    expect_visitor(page)
+    second_tab.reload()
+    expect_visitor(second_tab)
 
-    visitor.goto(url)
-    expect(visitor.get_by_role("heading", name="The vote in 2024")).to_be_visible()
-    visitor.get_by_label("Title").fill("A playground")
-    visitor.get_by_role("button", name="Forecast my proposal").click()
-    expect(visitor.get_by_role("link", name="real submission form")).to_have_attribute(
-        "href", "https://example.org/submit"
-    )
-    visitor.get_by_role("tab", name="Checklist").click()
-    expect(visitor.get_by_text("Ask the parks office first.")).to_be_visible()
-    visitor.get_by_role("link", name="Campaigns").click()
-    expect(visitor.get_by_role("heading", name="For organizers")).to_be_visible()
+
+def test_visitors_without_an_address_are_told_apart_by_their_browser(serve, proxy, new_page, sign_in):
+    url = proxy(serve(BALLOTCAST_ORGANIZER_PASSWORD="open sesame"), forwarding=False)
+    forgetful, other = new_page(), new_page()
+    other.goto(f"{url}/settings")
+    for _attempt in range(12):  # The wait doubles, so it soon outlasts a reload.
+        forgetful.goto(f"{url}/settings")
+        sign_in(forgetful, "wrong")
+        if "Too many wrong tries" in forgetful.get_by_role("alert").inner_text():
+            break
+    expect(forgetful.get_by_text("Too many wrong tries")).to_be_visible()
+    sign_in(other, "open sesame")
+    expect_organizer(other)
