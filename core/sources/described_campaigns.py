@@ -8,6 +8,7 @@ import pandas as pd
 
 from ..campaign import Campaign, Contest
 from ..text.personal import scrub
+from .actual_rules import with_actual_rules
 from .downloads import FORECASTING_PAPER, Missing, Unreachable
 
 
@@ -51,7 +52,8 @@ def described_campaign(city: str, cycle: int) -> Campaign:
         title_en=rows["project_id"].map(english["project_name"]),
         description_en=rows["project_id"].map(english["description"]),
     )
-    return Campaign(city, cycle, rows, {source.contest.id: source.contest}, source.currency, source.language)
+    contests = {source.contest.id: source.contest}
+    return with_actual_rules(Campaign(city, cycle, rows, contests, source.currency, source.language))
 
 
 def merged_into(campaign: Campaign | None, city: str, cycle: int) -> Campaign | None:
