@@ -10,13 +10,11 @@ import pandas as pd
 
 from core.campaign import Campaign, History
 from core.evaluate.scores import FEWEST_PROJECTS
-from core.forecast.learned import features, kernel, model, prior, sample
+from core.forecast.learned import features, kernel, list_numbers, model, prior, sample
 from core.forecast.learned.concepts import LEXICON
-from core.forecast.learned.refit import refit
+from core.forecast.learned.refit import refit, training_data
 from core.jobs import Progress
 from core.metrics import tau, top_jaccard
-from core.public_cities import catalogue
-from core.sources.catalogue import public_campaigns
 
 from .shared import EIGHT_CITIES, show
 
@@ -28,9 +26,8 @@ KERNEL_PARTS = {
     "spelling": ["spelling", "resubmission", "opening"],
     "place": model.REASONS["place"],
     "category": ["category"],
-    "rivals and series": features.RIVAL_NUMBERS,
-    "wording": features.WORDING_NUMBERS,
-    "other cities' own tastes": ["tastes"],
+    "rivals and series": list_numbers.RIVAL_NUMBERS,
+    "wording": list_numbers.WORDING_NUMBERS,
 }
 
 Cities = dict[str, History]
@@ -69,7 +66,10 @@ def _without_parts(names: list[str]) -> AbstractContextManager[object]:
 
 def _without_other_cities() -> AbstractContextManager[object]:
     stored = prior._stored()
-    zeros = {name: np.zeros_like(stored[name]) for name in ("numbers", "meaning", "concepts", "spelling")}
+    zeros = {
+        name: np.zeros_like(stored[name])
+        for name in ("numbers", "appeal_meaning", "appeal_concepts", "appeal_spelling")
+    }
     return patch.object(prior, "_stored", lambda: stored | zeros)
 
 
@@ -82,8 +82,7 @@ def _without_lexicon(cities: Cities) -> list[dict[str, float]]:
 
 
 def main() -> None:
-    found = {city: [past.shuffled() for past in public_campaigns(city, Progress())[0]] for city in catalogue()}
-    cities: Cities = {city: history for city, history in found.items() if history}
+    cities = training_data(Progress())
     no_lexicon, no_lexicon_or_history = _without_lexicon(cities)
     rows = {
         "the whole model": _row(cities),

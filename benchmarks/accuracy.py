@@ -6,6 +6,7 @@
 
 import json
 import sys
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -13,6 +14,8 @@ import pandas as pd
 from core.campaign import Campaign, History
 from core.evaluate.published import ACCURACY_FILE
 from core.evaluate.scores import score
+from core.forecast.cost_estimate import CostEstimator
+from core.forecast.learned.model import unpriced
 from core.forecast.registry import WITHOUT_LLM, create
 from core.forecast.run import Forecast, forecast
 from core.sources.cities import load_city
@@ -36,7 +39,7 @@ def targets(validation: bool) -> dict[str, tuple[History, Campaign]]:
 
 
 def _renamed(one: Forecast, model: str) -> Forecast:
-    return Forecast(model, one.campaign, one.predictions, one.deviations)
+    return replace(one, model=model)
 
 
 def _short(history: History) -> History:
@@ -47,6 +50,9 @@ def _short(history: History) -> History:
 
 def _scored(history: History, target: Campaign) -> pd.DataFrame:
     forecasts = [forecast(create(name), history, target) for name in WITHOUT_LLM]
+    drafts = forecast(create("learned"), history, unpriced(target))
+    # The funding that it is scored on needs the real costs.
+    forecasts.append(replace(drafts, model="drafts", campaign=target.blind()))
     forecasts.append(_renamed(forecast(create("learned"), [], target), "other cities only"))
     forecasts.append(_renamed(forecast(create("learned"), _short(history), target), "one short contest"))
     scores = score(forecasts, target)
@@ -54,9 +60,25 @@ def _scored(history: History, target: Campaign) -> pd.DataFrame:
     return scores.summary.assign(width=widths)
 
 
-def _measure(summaries: dict[str, pd.DataFrame], column: str) -> pd.DataFrame:
-    table = pd.DataFrame({name: summary[column] for name, summary in summaries.items()}).T.astype(float)
+def _cost_errors(history: History, target: Campaign) -> dict[str, float]:
+    """The median factor by which the cost estimate misses, and the coverage and median width of its 80% range."""
+    estimate = CostEstimator(history).estimate(unpriced(target))
+    real = target.projects["cost"].clip(lower=1)
+    usual = real.groupby(target.projects["contest"]).transform("median")
+    return {
+        "miss": np.exp(np.log(estimate["cost"] / real).abs().median()),
+        "coverage": real.between(estimate["low"].round(), estimate["high"].round()).mean(),
+        "width": (estimate["high"] / estimate["low"]).median(),
+        "miss of the contest's true median": np.exp(np.log(usual / real).abs().median()),
+    }
+
+
+def _with_mean(table: pd.DataFrame) -> pd.DataFrame:
     return pd.concat([table, table.mean().to_frame("mean").T])
+
+
+def _measure(summaries: dict[str, pd.DataFrame], column: str) -> pd.DataFrame:
+    return _with_mean(pd.DataFrame({name: summary[column] for name, summary in summaries.items()}).T.astype(float))
 
 
 def _compare_encoders() -> None:
@@ -80,23 +102,32 @@ def main() -> None:
     if "--stock-encoder" in sys.argv:
         return _compare_encoders()
     validation = "--validation" in sys.argv
-    cities = {name: _scored(*pair) for name, pair in targets(validation).items()}
+    pairs = targets(validation)
+    cities = {name: _scored(*pair) for name, pair in pairs.items()}
     show("Tie-proof τ", _measure(cities, "tau"))
     show("Top-30% Jaccard", _measure(cities, "jaccard")[WITHOUT_LLM])
     uncertainty = {column: _measure(cities, column)["learned"] for column in ("coverage", "width", "brier")}
     show("Uncertainty of learned", pd.DataFrame(uncertainty | {"brier of cost": _measure(cities, "brier")["cost"]}))
+    costs = _with_mean(pd.DataFrame({name: _cost_errors(*pair) for name, pair in pairs.items()}).T)
+    show("The cost estimate", costs, 2)
     if validation:
         return
-    papers = {
-        f"{city} {cycle}": _scored([described_campaign(city, earlier)], described_campaign(city, cycle))
+    paper_pairs = {
+        f"{city} {cycle}": ([described_campaign(city, earlier)], described_campaign(city, cycle))
         for city, (earlier, cycle) in PAPER.items()
     }
+    papers = {name: _scored(*pair) for name, pair in paper_pairs.items()}
+    paper_costs = pd.DataFrame({name: _cost_errors(*pair) for name, pair in paper_pairs.items()}).T
+    show("The paper's campaigns: the cost estimate", paper_costs, 2)
     show("The paper's campaigns: tie-proof τ", _measure(papers, "tau").drop("mean").iloc[:, :-1])
     show("The paper's campaigns: RMSE, % of voters", 100 * _measure(papers, "rmse").drop("mean")[WITHOUT_LLM], 2)
     taus = pd.concat([_measure(cities, "tau"), _measure(papers, "tau").drop("mean")])
-    shown = {"tau": taus[[*WITHOUT_LLM, "other cities only"]].round(3).to_dict("index")}
-    coverage = {"coverage": float(np.round(uncertainty["coverage"]["mean"], 3))}
-    ACCURACY_FILE.write_text(json.dumps(shown | coverage, ensure_ascii=False, indent=1) + "\n", encoding="utf-8")
+    shown = {
+        "tau": taus[[*WITHOUT_LLM, "drafts", "other cities only"]].round(3).to_dict("index"),
+        "coverage": round(float(uncertainty["coverage"]["mean"]), 3),
+        "cost": costs.loc["mean", ["miss", "coverage"]].round(2).to_dict(),
+    }
+    ACCURACY_FILE.write_text(json.dumps(shown, ensure_ascii=False, indent=1) + "\n", encoding="utf-8")
 
 
 if __name__ == "__main__":

@@ -74,3 +74,30 @@ def test_without_the_encoder_it_says_so_and_goes_by_spelling(town, home, monkeyp
     made = forecast(create("learned"), town[:2], town[2])
     assert np.isfinite(made.votes).all()
     assert "spelling alone" in made.notes[0]
+
+
+def test_an_invented_history_does_not_bring_in_a_prior_that_has_seen_the_target(mirror, town):
+    target = replace(described_campaign("Toulouse", 2024), city="")
+    invented = replace(town[0].with_projects(town[0].projects.head(3)), city="", cycle=0)
+    another_city = described_campaign("Wrocław", 2016)
+    for history in ([invented], [replace(invented, city="Kraków")], [another_city]):
+        model = create("learned")
+        forecast(model, history, target)
+        assert model.prior.left_out == "Toulouse"
+
+
+def test_one_borrowed_title_does_not_make_a_city_another(mirror, town):
+    titles = [described_campaign("Toulouse", 2022).projects["title"].max(), *town[0].projects["title"][1:]]
+    assert prior_for([town[0].with_projects(town[0].projects.assign(title=titles))]).left_out == ""
+
+
+def test_a_comma_inside_a_name_does_not_make_two_categories_or_districts(town):
+    def votes(name):
+        def renamed(one):
+            rows = one.projects
+            first = {column: town[0].projects[column].min() for column in ("category", "district")}
+            return one.with_projects(rows.assign(**{key: rows[key].replace(old, name) for key, old in first.items()}))
+
+        return forecast(create("learned"), [renamed(past) for past in town[:2]], renamed(town[2])).votes
+
+    assert votes("Sport, loisirs et jeunesse") == pytest.approx(votes("Sport loisirs et jeunesse"), rel=1e-4)

@@ -1,44 +1,34 @@
 """What the learned model knows of a project. Nothing here reads a result."""
 
 import zlib
-from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, fields
 
 import numpy as np
-import pandas as pd
 from scipy import sparse
 
-from ...campaign import Campaign
+from ...campaign import Campaign, History
 from ...text.boilerplate import own_words
 from ...text.encoder import encode
-from ...text.names import recurring_name
-from ...text.spelling import letter_grams, unit_rows
+from ...text.names import listed_names, recurring_name
+from ...text.spelling import letter_grams
 from ...text.words import fold, words
-from ..scale import centred, contest_numbers, log_costs
 from .concepts import concepts_of
 
 GRAM_BITS = 18
 _LABEL_BITS = 14
-_MOST_RIVALS = 1000  # Enough to tell how crowded a theme is, and it keeps huge contests linear.
 _MOST_EMBEDDED = 250  # Characters. More was no more accurate, and the encoder is most of a draft's time.
 _MOST_DESCRIPTION = 1000
 _KM_PER_DEGREE = 111.0
 
-COST_NUMBERS = ["log_cost", "cost_over_highest", "cost_rank"]
-RIVAL_NUMBERS = ["same_theme", "same_words", "closest_twin", "same_district", "series"]
-WORDING_NUMBERS = ["title_length", "title_parts", "categories", "beneficiaries"]
-NUMBERS = [*COST_NUMBERS, *RIVAL_NUMBERS, *WORDING_NUMBERS]
-
 
 @dataclass(frozen=True)
 class Titles:
-    """What is cheap to know of every project of a campaign, and all that the prior needs."""
+    """What the titles of a campaign's projects say, a row for each."""
 
     meaning: np.ndarray
     spelling: sparse.csr_array
     concepts: np.ndarray  # Of title and category.
-    numbers: np.ndarray  # NUMBERS, centred within the contest.
 
 
 @dataclass(frozen=True)
@@ -53,10 +43,9 @@ class Features:
     names: sparse.csr_array
     districts: sparse.csr_array
     categories: sparse.csr_array
-    lineage: np.ndarray
+    contest: np.ndarray  # A checksum of its recurring name.
     place: np.ndarray
-    tastes: np.ndarray  # How each of several other cities would like the title.
-    numbers: np.ndarray  # NUMBERS, then the prior's appeal.
+    numbers: np.ndarray  # Whatever the model takes as linear.
     cycle: np.ndarray
 
     def __len__(self) -> int:
@@ -72,42 +61,22 @@ def joined(parts: Sequence[Features]) -> Features:
 
 
 def titles_of(campaign: Campaign, *, private: bool = False) -> Titles:
-    projects = campaign.projects
-    titles, groups = projects["title"].tolist(), contest_numbers(projects)
-    meaning, spelling = encode(titles, private=private), letter_grams(titles, (3, 4, 5), GRAM_BITS)
-    costs = pd.Series(log_costs(projects))
-    by_contest = costs.groupby(groups)
-    neighbours = np.log(costs.groupby([groups, projects["district"]]).transform("size")).mask(
-        projects["district"] == ""
-    )
-    numbers = [
-        np.clip(centred(costs.to_numpy(), groups), -4, 4),
-        3 * np.exp(costs - by_contest.transform("max")),
-        3 * by_contest.rank() / (by_contest.transform("size") + 1),
-        *_rivalry(meaning, unit_rows(spelling), groups),
-        # A project that names no district is not alone in one.
-        neighbours.fillna(neighbours.groupby(groups).transform("mean")).fillna(0),
-        2 * np.log1p(_copies_elsewhere(titles, groups)),
-        2 * np.log1p(projects["title"].str.len()),
-        *(3 * np.log1p(projects[name].str.count(",")) for name in ("title", "category", "beneficiaries")),
-    ]
-    concepts = concepts_of((projects["title"] + " " + projects["category"]).tolist())
-    within_contest = np.column_stack([centred(np.asarray(number, float), groups) for number in numbers])
-    return Titles(meaning, spelling, concepts, within_contest)
+    titles, categories = campaign.projects["title"].tolist(), campaign.projects["category"].tolist()
+    concepts = concepts_of([f"{title} {category}" for title, category in zip(titles, categories, strict=True)])
+    return Titles(encode(titles, private=private), letter_grams(titles, (3, 4, 5), GRAM_BITS), concepts)
 
 
 def features_of(
     campaign: Campaign,
     titles: Titles,
-    prior: np.ndarray,
-    tastes: np.ndarray,
+    numbers: np.ndarray,
     cycle: float,
     *,
     rows: np.ndarray,
     descriptions: bool,
     private: bool = False,
 ) -> Features:
-    """The features of these rows of a campaign."""
+    """The features of these rows of a campaign. `titles` and `numbers` are those of all its rows."""
     projects = campaign.projects.iloc[rows]
     title_list = projects["title"].tolist()
     bodies = [""] * len(rows)
@@ -116,7 +85,9 @@ def features_of(
         own = own_words(projects["description"].tolist())
         bodies = [f"{title} {text[:_MOST_DESCRIPTION]}".strip() for title, text in zip(title_list, own, strict=True)]
     openings = [body[:_MOST_EMBEDDED] for body in bodies]
-    lineages = {key: recurring_name(contest) for key, contest in campaign.contests.items()}
+    names = {key: recurring_name(contest) for key, contest in campaign.contests.items()}
+    contests = [names[key] for key in projects["contest"].tolist()]
+    districts = listed_names(campaign.projects["district"].tolist())
     latitude, longitude = projects["latitude"].to_numpy(), projects["longitude"].to_numpy()
     return Features(
         meaning=titles.meaning[rows],
@@ -127,47 +98,37 @@ def features_of(
         names=_labels(map(_proper_names, title_list)),
         # Where projects name no district, their contest is the place.
         districts=_labels(
-            _listed(district) or {lineages[key]}
-            for district, key in zip(projects["district"].tolist(), projects["contest"].tolist(), strict=True)
+            set(map(fold, districts[cell])) or {contest}
+            for cell, contest in zip(projects["district"].tolist(), contests, strict=True)
         ),
-        # By words, so that a renamed category still resembles its forerunner.
+        # By words, so that a renamed category still resembles its earlier name.
         categories=_labels({word for word in words(text) if len(word) > 2} for text in projects["category"].tolist()),
-        lineage=np.array([zlib.crc32(lineages[key].encode()) for key in projects["contest"].tolist()]),
+        contest=np.array([zlib.crc32(contest.encode()) for contest in contests]),
         place=(np.column_stack([latitude, longitude * np.cos(np.radians(latitude.round()))]) * _KM_PER_DEGREE),
-        tastes=tastes[rows],
-        numbers=np.column_stack([titles.numbers, 2 * prior])[rows].astype(np.float32),
+        numbers=numbers[rows].astype(np.float32),
         cycle=np.full(len(rows), cycle, np.float32),
     )
 
 
-def _rivalry(meaning: np.ndarray, spelling: sparse.csr_array, groups: np.ndarray) -> np.ndarray:
-    """How many rivals share a project's theme and words, and how near the nearest is: alike projects split votes."""
-    rivalry = np.zeros((3, len(groups)))
-    for members in pd.Series(groups).groupby(groups).indices.values():
-        rivals = members[:_MOST_RIVALS]
-        other = members[:, None] != rivals
-        theme = np.exp(6 * (meaning[members] @ meaning[rivals].T - 1)) * other
-        wording = (spelling[members] @ spelling[rivals].T).toarray() * other
-        rivalry[:, members] = 3 * np.log1p(theme.sum(1)), 5 * np.log1p((wording**2).sum(1)), 5 * wording.max(1)
-    return rivalry
+def newest(history: History, most: int) -> list[tuple[Campaign, np.ndarray]]:
+    """The newest cycles and their rows, `most` in all. A cycle that fits in part gives a share of every contest."""
+    chosen: list[tuple[Campaign, np.ndarray]] = []
+    room = most
+    for past in reversed(history):
+        if taken := min(room, len(past.projects)):
+            chosen.insert(0, (past, np.arange(taken) * len(past.projects) // taken))
+            room -= taken
+    return chosen
 
 
-def _copies_elsewhere(titles: list[str], groups: np.ndarray) -> np.ndarray:
-    """How often each title stands in the campaign's other contests: a series is filed from afar, by the dozen."""
-    folded = [fold(title) for title in titles]
-    placed = list(zip(folded, groups.tolist(), strict=True))
-    anywhere, here = Counter(folded), Counter(placed)
-    return np.array([anywhere[title] - here[title, group] for title, group in placed])
+def has_descriptions(history: History) -> bool:
+    return any((past.projects["description"] != "").any() for past in history[-1:])
 
 
 def _proper_names(title: str) -> set[str]:
     """Capitalised words and numbers after the first word: streets, schools, parks. Cut to survive inflection."""
     marked = [word for word in title.split()[1:] if (first := word.lstrip('"„«(')[:1]).isupper() or first.isdigit()]
     return {word[:6] for word in words(" ".join(marked))}
-
-
-def _listed(text: str) -> set[str]:
-    return {fold(part) for part in text.split(",") if part.strip()}
 
 
 def _labels(sets: Iterable[set[str]]) -> sparse.csr_array:

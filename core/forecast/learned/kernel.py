@@ -8,7 +8,8 @@ import numpy as np
 from scipy import sparse
 
 from ...text.spelling import rarity, unit_rows
-from .features import NUMBERS, Features
+from .features import Features
+from .list_numbers import NUMBERS
 
 NUMBER_PARTS = [*NUMBERS, "prior"]
 PAIR_PARTS = [
@@ -24,10 +25,10 @@ PAIR_PARTS = [
     "nearby",
     "category",
     "cost_in_contest",
-    "tastes",
 ]
 WEIGHTS = [*PAIR_PARTS, *NUMBER_PARTS, "noise", "fading"]
 DESCRIPTION_SHARE = 0.3
+BLOCK = 128  # Projects at a time: their matrices stay in the processor's cache.
 _NEARBY_KM = 0.5
 # Each contest has a level of its own, so that only differences within a contest are learned.
 _CONTEST_VARIANCE = 3.0
@@ -53,28 +54,33 @@ class Normaliser:
         return replace(features, **scaled)
 
 
-def pair_parts(known: Features, new: Features) -> Iterator[tuple[str, np.ndarray]]:
-    """Each of PAIR_PARTS, as a matrix with a row for each known project and a column for each new one."""
-    cosine, spelling = known.meaning @ new.meaning.T, _cosines(known.spelling, new.spelling)
-    meaning = np.exp(3 * (cosine - 1))
+def text_likeness(known: Features, new: Features) -> tuple[np.ndarray, np.ndarray]:
+    """By meaning and by spelling, from 0 to 1, with a row for each known project and a column for each new one."""
+    meaning = np.exp(3 * (known.meaning @ new.meaning.T - 1))
+    spelling = cosines(known.spelling, new.spelling)
     if known.body_meaning.size:
         meaning += DESCRIPTION_SHARE * (np.exp(3 * (known.body_meaning @ new.body_meaning.T - 1)) - meaning)
-        spelling += DESCRIPTION_SHARE * (_cosines(known.body_spelling, new.body_spelling) - spelling)
-    same_contest = known.lineage[:, None] == new.lineage
-    district, names = _cosines(known.districts, new.districts), _cosines(known.names, new.names)
+        spelling += DESCRIPTION_SHARE * (cosines(known.body_spelling, new.body_spelling) - spelling)
+    return meaning, spelling
+
+
+def pair_parts(known: Features, new: Features) -> Iterator[tuple[str, np.ndarray]]:
+    """Each of PAIR_PARTS, as a matrix with a row for each known project and a column for each new one."""
+    meaning, spelling = text_likeness(known, new)
+    same_contest = known.contest[:, None] == new.contest
+    district, names = cosines(known.districts, new.districts), cosines(known.names, new.names)
     yield "meaning", meaning
     yield "meaning_in_contest", meaning * same_contest
     yield "spelling", spelling
     yield "resubmission", spelling * spelling
     yield "spelling_in_district", spelling * district
-    yield "opening", _cosines(known.opening, new.opening)
+    yield "opening", cosines(known.opening, new.opening)
     yield "names", names
     yield "names_in_district", names * district
     yield "district", district
     yield "nearby", _nearby(known.place, new.place)
-    yield "category", _cosines(known.categories, new.categories)
+    yield "category", cosines(known.categories, new.categories)
     yield "cost_in_contest", np.outer(known.numbers[:, 0], new.numbers[:, 0]) * same_contest
-    yield "tastes", known.tastes @ new.tastes.T
 
 
 def cycles_apart(known: Features, new: Features) -> np.ndarray:
@@ -82,7 +88,7 @@ def cycles_apart(known: Features, new: Features) -> np.ndarray:
 
 
 def fading(known: Features, new: Features, weights: Weights) -> np.ndarray:
-    """Tastes drift, so every likeness counts less the more years lie between."""
+    """Preferences change, so every likeness counts less the more cycles lie between."""
     return np.exp(-weights["fading"] * cycles_apart(known, new))
 
 
@@ -104,7 +110,7 @@ def weighted_sum(
 
 
 def add_noise(covariance: np.ndarray, known: Features, contests: np.ndarray, weights: Weights) -> None:
-    """Add what no later cycle shares: a contest's level and slope, a project's luck. A contest's rows are adjacent."""
+    """Add what later cycles lack: a contest's level and slope, a project's noise. A contest's rows are adjacent."""
     edges = [0, *(np.flatnonzero(np.diff(contests)) + 1), len(contests)]
     for start, end in pairwise(edges):
         costs = known.numbers[start:end, 0]
@@ -112,7 +118,7 @@ def add_noise(covariance: np.ndarray, known: Features, contests: np.ndarray, wei
     covariance[np.diag_indices(len(contests))] += weights["noise"]
 
 
-def _cosines(known: sparse.csr_array, new: sparse.csr_array) -> np.ndarray:
+def cosines(known: sparse.csr_array, new: sparse.csr_array) -> np.ndarray:
     # Titles share common letter sequences, so the product is dense, and quicker if one factor is dense too.
     used = np.unique(new.indices)
     return known[:, used] @ new[:, used].T.toarray(order="C")

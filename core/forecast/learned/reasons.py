@@ -5,10 +5,10 @@ import pandas as pd
 
 from ...i18n import N_, _
 from ..scale import centred
-from .features import COST_NUMBERS, RIVAL_NUMBERS, WORDING_NUMBERS
+from .list_numbers import COST_NUMBERS, RIVAL_NUMBERS, WORDING_NUMBERS
 
 REASONS = {
-    "elsewhere": ["prior", "tastes"],
+    "elsewhere": ["prior"],
     "precedents": ["meaning", "meaning_in_contest", "spelling", "resubmission", "opening"],
     "size": [*COST_NUMBERS, "cost_in_contest"],
     "place": ["spelling_in_district", "names", "names_in_district", "district", "nearby"],
@@ -17,13 +17,13 @@ REASONS = {
     "wording": WORDING_NUMBERS,
 }
 REASON_LABELS = {
-    "elsewhere": N_("How such ideas do in other cities"),
-    "precedents": N_("How similar projects did here"),
-    "size": N_("The project's size, judged by its cost"),
-    "place": N_("Its district and the places that it names"),
+    "elsewhere": N_("Such ideas elsewhere"),
+    "precedents": N_("Similar projects here"),
+    "size": N_("Its size"),
+    "place": N_("Its location"),
     "category": N_("Its category"),
-    "rivals": N_("Competition from projects like it"),
-    "wording": N_("How much the title covers"),
+    "rivals": N_("Competing projects"),
+    "wording": N_("The title's scope"),
 }
 _WORTH_NAMING = 0.08  # In appeal, of which 1 about doubles the votes.
 _MOST_NAMED = 3
