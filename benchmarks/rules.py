@@ -16,7 +16,6 @@ from core.sources.pb import PbFile, campaign_from_pb, read_pb
 from . import pabutools_oracle
 
 EQUAL_SHARES_CITIES = ["Poland_Wieliczka_2023_Green_Budget", "Poland_Swiecie_2023", "Netherlands_Assen_2024"]
-BY_THE_RULE = (1, 2)  # Of `selected`. 2 is Poznań's top-up, and 3 a transfer from another district.
 REPEATS = 3
 
 
@@ -33,8 +32,14 @@ def winners(file: PbFile, rule: str | None = None) -> set[str]:
     return set(outcome(campaign_from_pb([file]), file.contest.id, rule, file.ballots))
 
 
+def rule_of(file: PbFile) -> str:
+    return campaign_from_pb([file]).contests[file.stem].rule
+
+
 def is_official(file: PbFile) -> bool:
-    return winners(file) == {row["project_id"] for row in file.rows if row["selected"] in BY_THE_RULE}
+    # A `selected` above 1 was funded outside the rule, except that 2 marks the project that was topped up.
+    by_the_rule = (1, 2) if rule_of(file) == "greedy-top-up" else (1,)
+    return winners(file) == {row["project_id"] for row in file.rows if row["selected"] in by_the_rule}
 
 
 def greedy_agreement() -> dict[str, bool]:
@@ -43,7 +48,7 @@ def greedy_agreement() -> dict[str, bool]:
     return {
         file.contest.id: is_official(file)
         for file in files
-        if "selected" in file.rows[0] and campaign_from_pb([file]).contests[file.stem].rule in GREEDY_RULES
+        if "selected" in file.rows[0] and rule_of(file) in GREEDY_RULES
     }
 
 
