@@ -39,7 +39,7 @@ def row(name: str, runs: Iterable[Run]) -> str:
 def main() -> None:
     if "--refit" in sys.argv:
         encoder.load()
-        appeal = choice.appeal_of(zurich.election()).astype(float).round(4)
+        appeal = choice.appeal_of(zurich.paper()).astype(float).round(4)
         choice.FILE.write_text(json.dumps(fit_all(appeal)) + "\n")
     study = ZurichStudy()
     print("| voters | τ-b | Jaccard | diversity |\n|---|---|---|---|")

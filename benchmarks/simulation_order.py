@@ -4,17 +4,18 @@ import sys
 
 from core.llm.models import LOCAL_MODELS, LlmChoice, open_model
 from core.llm.runner import Llm
-from core.simulation.experiments import experiment
+from core.simulation.experiments import Experiment
 from core.simulation.measures import agreement
 from core.simulation.noise import shift
 from core.simulation.patterns import position_shares
 from core.simulation.setup import Setup
 from core.simulation.studies import ZurichStudy
+from core.workshop.plan import Plan
 
 
 def main(voters: str = "20", model: str = LOCAL_MODELS[0].name) -> None:
     llm = Llm(open_model(LlmChoice(model)))
-    done = experiment("order", ZurichStudy(), Setup("live", int(voters)), llm)
+    done = Experiment("order", Plan(ZurichStudy(), Setup("live", int(voters)), "order").carry_out(llm).runs)
     print("| lists compared | votes moved | by chance, on average | by chance, at most | τ-b | votes on lines 1 to 5 |")
     print("|---|---|---|---|---|---|")
     for first, second in ((0, 1), (0, 2), (3, 4)):

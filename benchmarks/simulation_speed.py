@@ -50,7 +50,7 @@ def embedded() -> str:
 
     def generate(voter: int) -> float:
         """The same prompt and as many new tokens, with no schema to check."""
-        chat = [{"role": "user", "content": "".join(Prompts(run.election, run.personas, setup).ballot(voter).parts)}]
+        chat = [{"role": "user", "content": "".join(Prompts(run.paper, run.personas, setup).ballot(voter).parts)}]
         inputs = tokenizer.apply_chat_template(chat, add_generation_prompt=True, return_tensors="pt", return_dict=True)
         return seconds(lambda: model.generate(**inputs, do_sample=True, min_new_tokens=length, max_new_tokens=length))
 

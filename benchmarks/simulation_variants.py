@@ -45,7 +45,7 @@ INNER_FOLDS = 4
 
 def all_traits() -> tuple[Traits, np.ndarray]:
     traits, chosen = zurich_sample(np.array(fitted()["appeal"]))
-    election, personas, gpt = zurich.election(), list(zurich.survey().values()), traits["gpt_own"]
+    paper, personas, gpt = zurich.paper(), list(zurich.survey().values()), traits["gpt_own"]
 
     def totals(voters: str, personas: bool) -> np.ndarray:
         kind = (voters, personas, "k-approval")
@@ -59,10 +59,9 @@ def all_traits() -> tuple[Traits, np.ndarray]:
     peers = among([one.district for one in personas]) + among([one.main_interest for one in personas])
     personal = {name: traits[name] for name in STATED.split() if name != "cost"}
     constants = logit(personal | {str(at): column for at, column in enumerate(np.eye(24))}, gpt)
-    campaign = election.campaign()
     return traits | {
-        **{name: np.array([one.category == name for one in election.projects], float) for name in CATEGORIES.split()},
-        "title": standardised(prior_for([campaign]).parts(titles_of(campaign))[1]),
+        **{name: (paper.projects["category"] == name).to_numpy(float) for name in CATEGORIES.split()},
+        "title": standardised(prior_for([paper]).parts(titles_of(paper))[1]),
         "log": totals("gpt-4", True),
         "plain": totals("gpt-4", False),
         "llama": totals("llama-2", True),

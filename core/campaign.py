@@ -122,6 +122,12 @@ class Campaign:
     def has_english(self) -> bool:
         return bool((self.projects["title_en"] != "").any())
 
+    @property
+    def contest(self) -> Contest:
+        """The contest of a campaign that has only one, such as `only(contest_id)` gives."""
+        (contest,) = self.contests.values()
+        return contest
+
     @cached_property
     def checksum(self) -> int:
         """Of the projects, in any order."""

@@ -11,11 +11,13 @@ from ..errors import UserError
 from ..llm.models import configured_choice, open_model
 from ..llm.runner import Llm
 from ..simulation import export, measures, patterns
-from ..simulation.experiments import EXPERIMENTS, experiment, variants
+from ..simulation.ballot_paper import ids_of
+from ..simulation.experiments import EXPERIMENTS, Experiment
 from ..simulation.run import FAULTS, Run
 from ..simulation.setup import METHODS, ORDERS, PERSONA_SOURCES, VOTERS, Mix, Setup
-from ..simulation.simulate import estimate, replay, simulate
+from ..simulation.simulate import replay
 from ..simulation.studies import CityStudy, Study, ZurichStudy
+from ..workshop.plan import Plan
 from .shared import EXISTING, NEW_FILE, emit, table_options, tell, terminal_progress
 
 _SIMULATED = "Simulated voters show a model's biases. They are no substitute for residents."
@@ -51,9 +53,16 @@ _MEASURES = {
 @click.option("--experiment", "kind", type=click.Choice(list(EXPERIMENTS)), help="Vary one setting.")
 @click.option("--estimate", "only_estimate", is_flag=True, help="Print the tokens that live voters need, and stop.")
 @click.option("--out", type=NEW_FILE, help="Write the ballots, as .csv or .pb.")
+@click.option("--save", is_flag=True, help="Keep the run with its campaign, for the page's Compare view.")
 @click.option("--json", "as_json", is_flag=True)
 def command(
-    recorded: Path | None, kind: str | None, only_estimate: bool, out: Path | None, as_json: bool, **options: Any
+    recorded: Path | None,
+    kind: str | None,
+    only_estimate: bool,
+    out: Path | None,
+    save: bool,
+    as_json: bool,
+    **options: Any,
 ) -> None:
     """Simulate a vote, by default 5-approval on Zurich's 24 projects."""
     if out and (kind or out.suffix not in (".csv", ".pb")):
@@ -63,21 +72,24 @@ def command(
         return _finish(replay(recorded), out, as_json)
     reading = {name: options.pop(name) for name in ("columns", "decimal", "sheet")}
     study = _study(reading, *(options.pop(name) for name in ("city", "projects", "cycle", "contest")))
-    setup, llm = _setup(**options), None
-    if setup.voters == "live" and (choice := configured_choice()):
+    plan, llm = Plan(study, _setup(**options), kind or ""), None
+    if plan.setup.voters == "live" and (choice := configured_choice()):
         llm = Llm(open_model(choice))
-        need = estimate(study, variants(kind, setup) if kind else [setup], llm)
+        need = plan.estimate(llm)
         if only_estimate:
             return click.echo(json.dumps(asdict(need)) if as_json else need.describe())
         tell(filter(None, [llm.model.caution, need.describe()]))
     elif only_estimate:
         raise UserError("--estimate needs --voters live, and a model in BALLOTCAST_LLM.")
+    runs = plan.carry_out(llm, terminal_progress(), save=save).runs
+    if all(run.errors.total() == len(run.votes) for run in runs):
+        raise UserError(f"No voter answered. {runs[0].errors.most_common(1)[0][0]}")
     if kind:
-        done = experiment(kind, study, setup, llm, terminal_progress())
+        done = Experiment(kind, runs)
         report = {"conclusion": done.conclusion(), "runs": [_report(run) for run in done.runs]}
         click.echo(json.dumps(report) if as_json else "\n\n".join([*map(_overview, done.runs), done.conclusion()]))
     else:
-        _finish(simulate(study, setup, llm, terminal_progress()), out, as_json)
+        _finish(runs[0], out, as_json)
     if llm:
         tell(["Calls made: {calls}. Tokens: {input_tokens} in, {output_tokens} out.".format_map(vars(llm.usage))])
 
@@ -127,17 +139,14 @@ def _setup(
 
 
 def _finish(run: Run, out: Path | None, as_json: bool) -> None:
-    errors = [vote.error for vote in run.votes if vote.error]
-    if len(errors) == len(run.votes):
-        raise UserError(f"No voter answered. {errors[0]}")
     if out:
         emit(export.ballots_pb(run) if out.suffix == ".pb" else export.ballots_csv(run), out)
-    tell([_SIMULATED, *(f"Failed: {error}" for error in dict.fromkeys(errors))])
+    tell([_SIMULATED, *(f"Failed: {error}" for error in run.errors)])
     if run.humans is None:
         tell(["The real result is not available, so there is nothing to compare with."])
     if as_json:
         return click.echo(json.dumps(_report(run)))
-    table = patterns.results(run).sort_values("rank")[["id", "votes", "human_votes", "title"]]
+    table = patterns.results(run).sort_values("rank")[["project_id", "votes", "human_votes", "title"]]
     funded = [f"Funded under {rule}: {', '.join(ids)}" for rule, ids in measures.winners(run).items()]
     listing = table.to_string(index=False, na_rep="", float_format="{:.0f}".format, max_colwidth=70)
     click.echo("\n".join([_overview(run), *funded, "", listing]))
@@ -151,11 +160,11 @@ def _overview(run: Run) -> str:
 
 
 def _report(run: Run) -> dict[str, Any]:
-    ids = run.election.ids
+    ids = ids_of(run.paper)
     return asdict(measures.summarise(run)) | {
         "simulated": True,
-        "contest": run.election.contest,
-        "invented_contest": run.election.invented,
+        "contest": run.paper.contest.id,
+        "invented_contest": run.paper.invented,
         "origin": run.origin,
         "setup": asdict(run.setup) | {"temperature": run.temperature},
         "totals": dict(zip(ids, run.totals.tolist(), strict=True)),

@@ -47,7 +47,7 @@ class Standings:
 
     def __init__(self, result: Campaign) -> None:
         self.result = result
-        (self.contest,) = result.contests.values()
+        self.contest = result.contest
         self.projects = with_outcomes(result)
         self.official = is_official(result, self.contest.id)
         self.by_district = bool(self.contest.district_budgets)

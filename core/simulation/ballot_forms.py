@@ -1,8 +1,6 @@
 """The ballot paper that each voter is shown, and reading what they wrote on it."""
 
-import json
 import re
-from collections import Counter
 from collections.abc import Mapping
 
 import numpy as np
@@ -48,14 +46,6 @@ def read_text(text: str, method: str) -> dict[int, float]:
             if found := _BARE_POINTS.match(following) or _NAMED_POINTS.search(following):
                 given.setdefault(int(shown), float(found[1]))
     return {shown: points for shown, points in given.items() if points}
-
-
-def read_json(text: str) -> dict[int, float]:
-    """The ids in a constrained answer, in order, with how often each is named."""
-    answer = json.loads(text)
-    named = answer.get("projects") if isinstance(answer, dict) else None
-    ids = [shown for shown in named if isinstance(shown, int)] if isinstance(named, list) else []
-    return {shown: float(times) for shown, times in Counter(ids).items()}
 
 
 def judge(

@@ -3,10 +3,11 @@
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import cache
 
 import numpy as np
 
+from ..campaign import Campaign
 from ..errors import UserError
 from ..forecast.learned.prior import prior_for
 from ..i18n import N_, _
@@ -14,7 +15,7 @@ from ..jobs import Progress
 from ..settings import DATA
 from ..text.encoder import encode
 from . import zurich
-from .election import DRAFT_ID, Election
+from .ballot_paper import DRAFT_ID, categories_by_project, categories_of
 from .personas import Persona
 from .recorded import recording
 from .run import Vote, score_matrix
@@ -53,37 +54,36 @@ class ChoiceVoters:
     origin: str = ""
 
     def vote(
-        self, election: Election, personas: Sequence[Persona], setup: Setup, progress: Progress, cast: OnVote
+        self, paper: Campaign, personas: Sequence[Persona], setup: Setup, progress: Progress, cast: OnVote
     ) -> None:
-        in_zurich = election == zurich.election()
-        traits = traits_of(election, personas, np.array(fitted()["appeal"]) if in_zurich else appeal_of(election))
+        in_zurich = zurich.is_zurich(paper)
+        traits = traits_of(paper, personas, np.array(fitted()["appeal"]) if in_zurich else appeal_of(paper))
         if self.with_gpt:
             if not in_zurich or setup.persona_source != "survey":
                 raise UserError(_("GPT-4 was recorded only on Zurich's projects, with the survey's personas."))
             traits |= gpt_traits(setup.count)
         if not setup.personas:
             traits = {name: values for name, values in traits.items() if values.ndim == 1}
-        for vote in ballots(utilities(traits, weights_for(election, setup.voters)), setup):
+        for vote in ballots(utilities(traits, weights_for(paper, setup.voters)), setup):
             cast(vote)
 
 
-def weights_for(election: Election, model: str) -> list[Weights]:
+def weights_for(paper: Campaign, model: str) -> list[Weights]:
     """For each project. One of Zurich's, in whatever file it comes, gets the weights that were fitted without it."""
-    titles = [project.title for project in zurich.election().projects]
+    titles = zurich.paper().projects["title"].tolist()
     held_out = dict(zip(titles, fitted()[model]["held_out"], strict=True))
-    return [held_out.get(project.title, fitted()[model]["weights"]) for project in election.projects]
+    return [held_out.get(title, fitted()[model]["weights"]) for title in paper.projects["title"].tolist()]
 
 
-def traits_of(election: Election, personas: Sequence[Persona], appeal: np.ndarray) -> Traits:
-    projects, categories = election.projects, election.categories
-    districts = np.array([project.district for project in projects])
+def traits_of(paper: Campaign, personas: Sequence[Persona], appeal: np.ndarray) -> Traits:
+    categories = categories_of(paper)
+    districts = np.array(paper.projects["district"].tolist())
     home = (np.array([persona.district for persona in personas])[:, None] == districts) & (districts != "")
     shares = np.array([[persona.interests.get(name, 0) for name in categories] for persona in personas])
     # A project without a category gets the voter's average interest.
-    member = np.array([[name in (one.categories or categories) for name in categories] for one in projects])
+    member = np.array([[name in (own or categories) for name in categories] for own in categories_by_project(paper)])
     interest = 3 * shares @ (member / np.maximum(member.sum(axis=1, keepdims=True), 1)).T
-    costs = np.log1p([np.nan if project.cost is None else project.cost for project in projects])
-    cost = standardised(costs)
+    cost = standardised(np.log1p(paper.projects["cost"].to_numpy()))
     stated = np.array([(one.district_priority, one.category_priority, one.cost_priority) for one in personas])
     priority = (stated.T[:, :, None] - 2) / 2
     return {
@@ -103,8 +103,10 @@ def gpt_traits(count: int) -> Traits:
     return {"gpt_own": own, "gpt_all": standardised(np.sqrt(chosen.sum(axis=0)))}
 
 
-def appeal_of(election: Election) -> np.ndarray:
-    return _appeal(election) if election.has_draft else _remembered_appeal(election)
+def appeal_of(paper: Campaign) -> np.ndarray:
+    # The prior stores no text, so the public titles are encoded here, once, and only a draft's each time.
+    encode(paper.projects.loc[paper.projects["project_id"] != DRAFT_ID, "title"].tolist())
+    return prior_for([paper]).appeal(paper)
 
 
 def utilities(traits: Traits, folds: Sequence[Weights]) -> np.ndarray:
@@ -132,16 +134,6 @@ def ballots(liking: np.ndarray, setup: Setup) -> list[Vote]:
         Vote(voter, tuple(choices[:length]), tuple(given[:length]), temperature=setup.temperature)
         for voter, (choices, given, length) in enumerate(marks)
     ]
-
-
-def _appeal(election: Election) -> np.ndarray:
-    # The prior stores no text, so the public titles are encoded here, once, and only a draft's each time.
-    encode([project.title for project in election.projects if project.id != DRAFT_ID])
-    campaign = election.campaign()
-    return prior_for([campaign]).appeal(campaign)
-
-
-_remembered_appeal = lru_cache(maxsize=16)(_appeal)
 
 
 def standardised(values: np.ndarray) -> np.ndarray:

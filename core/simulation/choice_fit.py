@@ -14,9 +14,9 @@ _BISECTIONS = 8
 
 def zurich_sample(appeal: np.ndarray) -> tuple[Traits, np.ndarray]:
     """Every trait of the participants and projects, and who chose what."""
-    election, personas = zurich.election(), list(zurich.survey().values())
-    traits = traits_of(election, personas, appeal) | gpt_traits(len(personas))
-    return traits, marks(zurich.humans("k-approval").votes, len(election.projects))
+    paper, personas = zurich.paper(), list(zurich.survey().values())
+    traits = traits_of(paper, personas, appeal) | gpt_traits(len(personas))
+    return traits, marks(zurich.humans("k-approval").votes, len(paper.projects))
 
 
 def fit_all(appeal: np.ndarray) -> dict:

@@ -6,14 +6,10 @@ from itertools import combinations
 import numpy as np
 
 from ..i18n import N_, _, number, percent
-from ..jobs import Progress
-from ..llm.runner import Llm
 from . import noise
 from .measures import agreement, human_totals
 from .run import Run
 from .setup import METHODS, ORDERS, RECORDED, TEMPERATURES, Setup
-from .simulate import simulate
-from .studies import Study
 
 EXPERIMENTS = {
     "order": N_("List order"),
@@ -26,6 +22,8 @@ FEWEST_BALLOTS = 5
 
 @dataclass(frozen=True)
 class Experiment:
+    """The runs of `variants(kind, setup)`, in that order."""
+
     kind: str
     runs: list[Run]
 
@@ -54,12 +52,6 @@ def variants(kind: str, setup: Setup) -> list[Setup]:
     lists = [replace(setup, order=order) for order in ORDERS]
     # A second shuffle shows how much two shuffled votes still differ.
     return lists[:-1] if recorded else [*lists, replace(lists[-1], seed=setup.seed + 1)]
-
-
-def experiment(
-    kind: str, study: Study, setup: Setup, llm: Llm | None = None, progress: Progress | None = None
-) -> Experiment:
-    return Experiment(kind, [simulate(study, variant, llm, progress) for variant in variants(kind, setup)])
 
 
 def shuffling_removes(fixed: noise.Shift, shuffled: noise.Shift) -> float:

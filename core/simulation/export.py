@@ -6,18 +6,14 @@ from ..errors import UserError
 from ..i18n import _
 from ..sources.pb import PbFile, write_pb
 from ..spreadsheets import to_csv
+from .ballot_paper import categories_of
 from .measures import marks
-from .run import Run
+from .run import Run, score_matrix
 from .setup import POINTS
 
 _VOTE_TYPES = {"cumulative": "cumulative", "ranked": "ordinal"}
-_COUNTRIES = (
-    "France",
-    "Hungary",
-    "Netherlands",
-    "Poland",
-    "Switzerland",
-)  # Those that Pabulib's names here start with.
+# Those that the names of the catalogue's contests start with.
+_COUNTRIES = ("France", "Hungary", "Netherlands", "Poland", "Switzerland")
 
 
 def ballots_csv(run: Run) -> bytes:
@@ -39,41 +35,42 @@ def ballots_csv(run: Run) -> bytes:
 
 def ballots_pb(run: Run) -> bytes:
     """Pabulib's format has no place for a ballot that breaks the rules, so it holds the valid ones and says so."""
-    election, setup = run.election, run.setup
+    paper, setup = run.paper, run.setup
+    projects, budget = paper.projects, paper.contest.total_budget
     valid = [vote for vote in run.counted if not vote.faults and all(points % 1 == 0 for points in vote.points)]
-    if not valid or not election.budget or any(project.cost is None for project in election.projects):
+    if not valid or not budget or projects["cost"].isna().any():
         raise UserError(_("A .pb file needs a budget, a cost for every project and at least one valid ballot."))
-    country = election.contest.partition("_")[0]
+    country = paper.contest.id.partition("_")[0]
     limits = {"k-approval": {"min_length": setup.k, "max_length": setup.k}, "cumulative": {"max_sum_points": POINTS}}
     limits["ranked"] = limits["k-approval"]
-    year = election.cycle or pd.Timestamp.now().year
+    year = paper.cycle or pd.Timestamp.now().year
     meta = {
         "description": "SIMULATED ballots: no resident cast them",
         "country": country if country in _COUNTRIES else "Worldwide",
-        "unit": election.city or "Unknown",
+        "unit": paper.city or "Unknown",
         "instance": f"{year}-simulated",
-        "num_projects": len(election.projects),
+        "num_projects": len(projects),
         "num_votes": len(valid),
-        "budget": round(election.budget),
+        "budget": round(budget),
         "vote_type": _VOTE_TYPES.get(setup.method, "approval"),
         "rule": "unknown",
         "date_begin": year,
         "date_end": year,
         **limits.get(setup.method, {}),
-        **({"currency": election.currency} if election.currency else {}),
-        **({"fully_funded": 1} if sum(project.cost or 0 for project in election.projects) <= election.budget else {}),
+        **({"currency": paper.currency} if paper.currency else {}),
+        **({"fully_funded": 1} if projects["cost"].sum() <= budget else {}),
         "experimental": 1,
         "comment": f"#1: Simulated by Ballotcast ({run.label}). "
         f"#2: Failed or invalid ballots left out: {len(run.votes) - len(valid)}.",
     }
-    votes = marks(valid, len(election.projects)).sum(axis=0).tolist()
-    scores = Run(election, setup, [], valid).totals.round().tolist()
-    rows = [
-        {"project_id": project.id, "cost": round(project.cost or 0), "votes": count}
-        | ({"score": score} if setup.method in _VOTE_TYPES else {})
-        | {"name": project.title or project.id}
-        | ({"category": project.category} if election.categories else {})
-        | ({"district": project.district} if all(one.district for one in election.projects) else {})
-        for project, count, score in zip(election.projects, votes, scores, strict=True)
-    ]
+    columns = {"project_id": projects["project_id"], "cost": projects["cost"].round()}
+    columns["votes"] = marks(valid, len(projects)).sum(axis=0).astype(int)
+    if setup.method in _VOTE_TYPES:
+        columns["score"] = score_matrix(valid, len(projects), setup).sum(axis=0).round()
+    columns["name"] = projects["title"].mask(projects["title"] == "", projects["project_id"])
+    if categories_of(paper):
+        columns["category"] = projects["category"]
+    if (projects["district"] != "").all():
+        columns["district"] = projects["district"]
+    rows = pd.DataFrame(columns).to_dict("records")
     return write_pb(PbFile("", {key: str(value) for key, value in meta.items()}, rows, run.ballots(valid)))

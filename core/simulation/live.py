@@ -1,17 +1,15 @@
 """Voters played by a language model, each an independent sample."""
 
-import json
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import partial
 
-from ..errors import UserError
-from ..i18n import _
+from ..campaign import Campaign
 from ..jobs import Progress
 from ..llm.chat import Answer, Request
 from ..llm.runner import Llm
-from .ballot_forms import judge, read_json, read_text
-from .election import Election
+from .ballot_forms import judge, read_text
 from .personas import Persona
 from .prompts import THOUGHT_TOKENS, Prompts
 from .run import Vote
@@ -37,22 +35,22 @@ class LiveVoters:
     def origin(self) -> str:
         return self.llm.model.name
 
-    def requests(self, election: Election, personas: Sequence[Persona], setup: Setup) -> list[Request]:
+    def requests(self, paper: Campaign, personas: Sequence[Persona], setup: Setup) -> list[Request]:
         """What will be asked, as far as can be known beforehand."""
-        prompts, voters = Prompts(election, personas, setup), range(setup.count)
+        prompts, voters = Prompts(paper, personas, setup), range(setup.count)
         if not setup.thinking:
             return [prompts.ballot(voter) for voter in voters]
         reflections = [prompts.thought(voter) for voter in voters]
         if self.llm.estimate(reflections).calls:
             thoughts = ["word " * THOUGHT_TOKENS] * setup.count
         else:
-            thoughts = [_thoughts(answer.text) for answer in self.llm.ask(reflections)]
+            thoughts = [answer.value.thoughts for answer in self.llm.ask(reflections)]
         return [*reflections, *map(prompts.ballot, voters, thoughts)]
 
     def vote(
-        self, election: Election, personas: Sequence[Persona], setup: Setup, progress: Progress, cast: OnVote
+        self, paper: Campaign, personas: Sequence[Persona], setup: Setup, progress: Progress, cast: OnVote
     ) -> None:
-        prompts = Prompts(election, personas, setup)
+        prompts = Prompts(paper, personas, setup)
         voters = [_Voter(number) for number in range(setup.count)]
         if setup.thinking:
             voters = self._reflect(prompts, voters, progress, cast)
@@ -65,17 +63,13 @@ class LiveVoters:
 
     def _reflect(self, prompts: Prompts, voters: list[_Voter], progress: Progress, cast: OnVote) -> list[_Voter]:
         """The voters who go on to vote."""
-
-        def check(request: Request, text: str) -> None:
-            _thoughts(text)
-
         requests = [prompts.thought(voter.number) for voter in voters]
-        for voter, request, answer in zip(voters, requests, self.llm.ask(requests, progress, check), strict=True):
+        for voter, request, answer in zip(voters, requests, self.llm.ask(requests, progress), strict=True):
             voter.turns.append((request, answer))
             if answer.error:
                 cast(_vote(prompts, voter))
             else:
-                voter.thoughts = _thoughts(answer.text)
+                voter.thoughts = answer.value.thoughts
         return [voter for voter in voters if not voter.turns[-1][1].error]
 
 
@@ -92,7 +86,7 @@ def _receive(
     voter.turns.append((requests[at], answer))
     before = len(voter.named)
     if not answer.error:
-        voter.named |= read_text(answer.text, setup.method) if setup.free_text else read_json(answer.text)
+        voter.named |= read_text(answer.text, setup.method) if setup.free_text else Counter(answer.value.projects)
     # No endpoint can be told that picks must differ, so a voter who repeats one is asked for the rest.
     if not setup.free_text and setup.method in ("k-approval", "ranked") and before < len(voter.named) < setup.k:
         unfinished.append(voter)
@@ -108,10 +102,3 @@ def _vote(prompts: Prompts, voter: _Voter) -> Vote:
     prompt = "\n\n* * *\n\n".join("".join(request.parts) for request, answer in voter.turns)
     text = "\n\n* * *\n\n".join(answer.text for request, answer in voter.turns)
     return Vote(voter.number, choices, points, faults, last.error, prompt, text, last.temperature)
-
-
-def _thoughts(text: str) -> str:
-    answer = json.loads(text)
-    if not isinstance(answer, dict) or "thoughts" not in answer:
-        raise UserError(_("The model's answer was not in the form that was asked for."))
-    return str(answer["thoughts"])

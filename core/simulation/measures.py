@@ -6,14 +6,14 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from ..campaign import Campaign
 from ..errors import UserError
-from ..i18n import N_
 from ..metrics import tau_b
-from ..rules import needs_ballots, outcome
+from ..rules import outcome, stand_in
 from .run import Run, Vote, score_matrix
 from .setup import Setup
 
-RULES = {"greedy": N_("Greedy"), "equalshares/add1": N_("Equal Shares")}
+EQUAL_SHARES = "equalshares/add1"
 RAISES_PER_SHARE = 16
 _BLOCK = 500
 
@@ -33,7 +33,8 @@ class Summary:
 
 
 def summarise(run: Run) -> Summary:
-    projects = len(run.election.projects)
+    """A run's agreement with the real result, its overlap with real ballots, its diversity and its faults."""
+    projects = len(run.paper.projects)
     return Summary(
         voters=len(run.votes),
         failed=sum(bool(vote.error) for vote in run.votes),
@@ -48,7 +49,7 @@ def summarise(run: Run) -> Summary:
 
 def human_totals(run: Run) -> np.ndarray:
     """NaN where unknown."""
-    return np.array(run.humans.totals if run.humans else [None] * len(run.election.projects), float)
+    return np.array(run.humans.totals if run.humans else [None] * len(run.paper.projects), float)
 
 
 def agreement(totals: np.ndarray, others: np.ndarray) -> float | None:
@@ -67,7 +68,7 @@ def same_person_jaccard(run: Run) -> np.ndarray:
     """For each voter who stands for a real person, how much their two ballots overlap."""
     if not run.humans or not run.humans.votes or run.setup.persona_source != "survey":
         return np.zeros(0)
-    projects, votes = len(run.election.projects), [vote for vote in run.votes if not vote.error]
+    projects, votes = len(run.paper.projects), [vote for vote in run.votes if not vote.error]
     ours = marks(votes, projects)
     theirs = marks(run.humans.votes, projects)[[vote.voter % len(run.humans.votes) for vote in votes]]
     return (ours * theirs).sum(axis=1) / np.maximum(ours, theirs).sum(axis=1)
@@ -92,29 +93,40 @@ def distances(ballots: np.ndarray) -> np.ndarray:
 
 
 def winners(run: Run) -> dict[str, list[str]]:
-    """The funded ids under each rule. Empty where there is no budget, no cost or no ballot."""
+    """The funded ids under the contest's own rule and under Equal Shares. Empty without a budget, costs or ballots."""
     if not run.counted:
         return {}
-    return _funded(run, run.totals, run.counted)
+    # A minimum of votes is set for the real turnout, so it shrinks with the electorate. Without that, it is dropped.
+    real = np.nansum(human_totals(run))
+    threshold = run.paper.contest.threshold * run.totals.sum() / real if real else 0
+    return _funded(run, run.totals, run.counted, threshold)
 
 
 def human_winners(run: Run) -> dict[str, list[str]]:
     """The same for the real votes. Equal Shares needs their ballots."""
-    return _funded(run, human_totals(run), run.humans.votes) if run.humans else {}
+    return _funded(run, human_totals(run), run.humans.votes, run.paper.contest.threshold) if run.humans else {}
 
 
-def _funded(run: Run, totals: np.ndarray, votes: Sequence[Vote]) -> dict[str, list[str]]:
-    # A few voters with a city's budget would need thousands of add1's raises, so money is counted in larger units.
-    budget, ballots = run.election.budget, run.ballots(votes)
-    unit = 2 ** int(np.log2(max(budget / len(votes) / RAISES_PER_SHARE, 1))) if budget and votes else 1
-    campaign = replace(run.election, budget=budget and budget / unit).campaign()
-    backed = np.where(totals > 0, totals, np.nan)  # What nobody chose is not funded, whatever is left.
-    campaign = campaign.with_projects(campaign.projects.assign(votes=backed, cost=campaign.projects["cost"] / unit))
-    rules = [rule for rule in RULES if ballots or not needs_ballots(rule)]
+def _funded(run: Run, totals: np.ndarray, votes: Sequence[Vote], threshold: float) -> dict[str, list[str]]:
+    contest = replace(run.paper.contest, rule=stand_in(run.paper.contest.rule), threshold=threshold)
+    result = run.paper.with_projects(run.paper.projects.assign(votes=totals)).with_contests([contest])
     try:
-        return {rule: outcome(campaign, run.election.contest, rule, ballots) for rule in rules}
+        funded = {contest.rule: outcome(result, contest.id)}
+        if votes:
+            funded[EQUAL_SHARES] = outcome(
+                _in_larger_units(result, len(votes)), contest.id, EQUAL_SHARES, run.ballots(votes)
+            )
     except UserError:
         return {}
+    return funded
+
+
+def _in_larger_units(result: Campaign, voters: int) -> Campaign:
+    """A few voters with a city's budget would need thousands of add1's raises of one unit."""
+    budget = result.contest.total_budget or 0
+    unit = 2 ** int(np.log2(max(budget / voters / RAISES_PER_SHARE, 1)))
+    projects = result.projects.assign(cost=result.projects["cost"] / unit)
+    return result.with_projects(projects).with_contests([result.contest.with_budget(budget / unit)])
 
 
 def as_humans(run: Run) -> Run | None:
@@ -123,7 +135,7 @@ def as_humans(run: Run) -> Run | None:
         return None
     known = run.setup.persona_source == "survey" and len(run.personas) >= len(run.humans.votes)
     setup = replace(run.setup, k=Setup.k, order="original", count=len(run.humans.votes))
-    return Run(run.election, setup, run.personas if known else [], run.humans.votes, run.humans)
+    return Run(run.paper, setup, run.personas if known else [], run.humans.votes, run.humans)
 
 
 def _mean(values: np.ndarray) -> float | None:

@@ -58,7 +58,7 @@ def agrees_better(run: Run, other: Run, humans: np.ndarray) -> bool:
 
 def diversity(run: Run) -> tuple[float, float]:
     """With its standard error, which for a mean over pairs is twice that of the voters' own means."""
-    apart = distances(marks(run.counted, len(run.election.projects)))
+    apart = distances(marks(run.counted, len(run.paper.projects)))
     return float(apart.mean()), float(2 * apart.std() / np.sqrt(len(apart)))
 
 

@@ -6,8 +6,9 @@ import numpy as np
 import pandas as pd
 
 from ..i18n import _, money
+from ..text.names import each_name
 from .ballot_forms import layout
-from .election import DRAFT_ID
+from .ballot_paper import DRAFT_ID, PRINTED, categories_by_project, ids_of
 from .measures import agreement, human_totals, marks
 from .run import Run
 
@@ -18,9 +19,9 @@ def ranks(totals: np.ndarray) -> np.ndarray:
 
 
 def results(run: Run) -> pd.DataFrame:
-    """A row for each project, in the election's order."""
+    """A row for each project, in the ballot paper's order."""
     real = human_totals(run)
-    return pd.DataFrame(map(vars, run.election.projects)).assign(
+    return run.paper.projects[PRINTED].assign(
         votes=run.totals,
         share=run.totals / max(run.totals.sum(), 1),
         rank=ranks(run.totals),
@@ -32,17 +33,21 @@ def results(run: Run) -> pd.DataFrame:
 
 def titles(run: Run) -> list[str]:
     """With their ids, since titles may repeat."""
-    return [one.title if one.id == DRAFT_ID else f"{one.id}. {one.title}" for one in run.election.projects]
+    rows = zip(ids_of(run.paper), run.paper.projects["title"].tolist(), strict=True)
+    return [title if project == DRAFT_ID else f"{project}. {title}" for project, title in rows]
 
 
 def shares_by(run: Run, trait: str) -> pd.DataFrame:
     """The simulated and the real share of the votes, by "category", "district" or "cost"."""
     table = results(run)
     if trait == "cost":
-        groups = _cost_bands(table["cost"].astype(float), run.election.currency)
-    else:
-        groups = table[trait].replace("", _("Not given"))
-    return table.groupby(groups, observed=True)[["share", "human_share"]].sum(min_count=1)
+        bands = _cost_bands(table["cost"], run.paper.currency)
+        return table.groupby(bands, observed=True)[["share", "human_share"]].sum(min_count=1)
+    # A project that lists several names is shared evenly among them.
+    names = each_name(table[trait])
+    listed = table[["share", "human_share"]].join(names.rename("name")).fillna({"name": _("Not given")})
+    parts = listed.groupby(level=0)["name"].transform("size")
+    return listed.set_index("name").div(parts.to_numpy(), axis=0).groupby("name").sum(min_count=1)
 
 
 def side_by_side(runs: Mapping[str, Run], table_of: Callable[[Run], pd.DataFrame]) -> pd.DataFrame:
@@ -59,7 +64,7 @@ def tau_matrix(totals: Mapping[str, np.ndarray]) -> pd.DataFrame:
 
 def position_shares(run: Run) -> np.ndarray:
     """The share of the votes that went to each line of the list, whichever project stood there."""
-    standing = layout(run.setup, len(run.election.projects))[0]
+    standing = layout(run.setup, len(run.paper.projects))[0]
     lists = standing[[vote.voter % len(standing) for vote in run.counted]]
     by_line = np.take_along_axis(run.scores, lists, axis=1).sum(axis=0)
     return by_line / max(by_line.sum(), 1)
@@ -80,17 +85,18 @@ def self_interest(run: Run) -> pd.DataFrame:
     """For each voter, the share of their vote that went to their own `district` and to their main `interest`."""
     if not run.personas or not run.counted:
         return pd.DataFrame(columns=["district", "interest"], dtype=float)
-    projects, personas = run.election.projects, [run.personas[vote.voter] for vote in run.counted]
+    districts, categories = run.paper.projects["district"].tolist(), categories_by_project(run.paper)
+    personas = [run.personas[vote.voter] for vote in run.counted]
     shares = run.scores / run.scores.sum(axis=1, keepdims=True)
 
     def given_to(own: list[str], matches: Mapping[str, list[bool]]) -> np.ndarray:
-        return (shares * np.array([matches[name] if name else [np.nan] * len(projects) for name in own])).sum(axis=1)
+        return (shares * np.array([matches[name] if name else [np.nan] * len(districts) for name in own])).sum(axis=1)
 
     homes, interests = [one.district for one in personas], [one.main_interest for one in personas]
     return pd.DataFrame(
         {
-            "district": given_to(homes, {name: [name == one.district for one in projects] for name in set(homes)}),
-            "interest": given_to(interests, {n: [n in one.categories for one in projects] for n in set(interests)}),
+            "district": given_to(homes, {name: [name == own for own in districts] for name in set(homes)}),
+            "interest": given_to(interests, {n: [n in own for own in categories] for n in set(interests)}),
         }
     )
 
@@ -106,7 +112,7 @@ def point_sums(run: Run) -> pd.Series:
 
 def draft_backers(run: Run, trait: str) -> pd.DataFrame:
     """By the personas' "district" or "main_interest": the number of `voters`, and the `share` who back the draft."""
-    backs = marks(run.counted, len(run.election.projects))[:, run.election.ids.index(DRAFT_ID)]
+    backs = marks(run.counted, len(run.paper.projects))[:, ids_of(run.paper).index(DRAFT_ID)]
     groups = [getattr(run.personas[vote.voter], trait) or _("Not given") for vote in run.counted]
     table = pd.Series(backs, dtype=float).groupby(groups).agg(voters="size", share="mean")
     return table.sort_values("share", ascending=False)

@@ -7,10 +7,10 @@ from functools import partial
 
 import numpy as np
 
-from ..campaign import Ballot
+from ..campaign import Ballot, Campaign
 from ..errors import UserError
 from ..i18n import N_, _, language, translate
-from .election import Election, Project
+from .ballot_paper import categories_by_project, categories_of, districts_of, ids_of
 from .setup import Mix
 
 IMPORTANCE = (
@@ -55,8 +55,8 @@ class Persona:
         return " ".join([*sentences, priorities])
 
 
-def from_mix(election: Election, mix: Mix, count: int, seed: int) -> list[Persona]:
-    districts, categories = election.districts or [""], election.categories
+def from_mix(paper: Campaign, mix: Mix, count: int, seed: int) -> list[Persona]:
+    districts, categories = districts_of(paper) or [""], categories_of(paper)
     wanted = np.array([mix.district_priority, mix.category_priority, mix.cost_priority])
     if not ((wanted >= 0) & (wanted <= 4)).all():
         raise UserError(_("A priority must be from 0 to 4."))
@@ -73,22 +73,31 @@ def from_mix(election: Election, mix: Mix, count: int, seed: int) -> list[Person
     ]
 
 
-def from_ballots(earlier: Election, ballots: Sequence[Ballot], count: int, seed: int) -> list[Persona]:
+def from_ballots(earlier: Campaign, ballots: Sequence[Ballot], count: int, seed: int) -> list[Persona]:
     """A persona for each of `count` ballots drawn at random. Nothing of the voter is kept but these preferences."""
-    projects = {project.id: project for project in earlier.projects}
-    costs = np.sort([project.cost for project in earlier.projects if project.cost is not None])
-    usable = [ballot for ballot in ballots if any(choice in projects for choice in ballot.choices)]
+    positions = {project: at for at, project in enumerate(ids_of(earlier))}
+    usable = [ballot for ballot in ballots if any(choice in positions for choice in ballot.choices)]
     if not usable:
         raise UserError(_("The previous cycle's ballots are not available for this contest."))
     drawn = np.resize(np.random.default_rng([seed, 2]).permutation(len(usable)), count)
-    return [_inferred([projects[key] for key in usable[at].choices if key in projects], costs) for at in drawn]
+    districts, categories = earlier.projects["district"].tolist(), categories_by_project(earlier)
+    costs = earlier.projects["cost"]
+    dearness = ((costs.rank(method="min") - 1) / costs.count()).to_numpy()
+    picks = ([positions[key] for key in usable[at].choices if key in positions] for at in drawn)
+    return [
+        _inferred(
+            Counter(districts[at] for at in chosen if districts[at]),
+            Counter(name for at in chosen for name in categories[at]),
+            dearness[chosen],
+        )
+        for chosen in picks
+    ]
 
 
-def _inferred(chosen: list[Project], costs: np.ndarray) -> Persona:
-    districts = Counter(project.district for project in chosen if project.district)
-    categories = Counter(name for project in chosen for name in project.categories)
-    places = [np.searchsorted(costs, project.cost) / len(costs) for project in chosen if project.cost is not None]
-    thrift = 1 - 2 * float(np.mean(places)) if places else 0  # 1 for the cheapest projects, 0 for average ones.
+def _inferred(districts: Counter[str], categories: Counter[str], dearness: np.ndarray) -> Persona:
+    """`dearness` is, for each pick, the share of the projects that cost less."""
+    known = dearness[~np.isnan(dearness)]
+    thrift = 1 - 2 * float(known.mean()) if len(known) else 0  # 1 for the cheapest projects, 0 for average ones.
     return Persona(
         districts.most_common(1)[0][0] if districts else "",
         {name: times / categories.total() for name, times in categories.items()},

@@ -8,12 +8,12 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
+from ..campaign import Campaign
 from ..errors import UserError
 from ..i18n import _
 from ..jobs import Progress
 from ..sources.downloads import VOTING_PAPER
 from .ballot_forms import judge
-from .election import Election
 from .personas import Persona
 from .run import Vote
 from .setup import MOST_VOTERS, TEMPERATURES, Setup
@@ -77,7 +77,7 @@ class Recording:
     votes: list[Vote]
 
     def vote(
-        self, election: Election, personas: Sequence[Persona], setup: Setup, progress: Progress, cast: OnVote
+        self, paper: Campaign, personas: Sequence[Persona], setup: Setup, progress: Progress, cast: OnVote
     ) -> None:
         if setup.count > len(self.votes):
             raise NotRecorded(_("A recording has only {count} voters.", count=len(self.votes)))

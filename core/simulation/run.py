@@ -1,18 +1,21 @@
 """A simulation's ballots, with all that is needed to read them later."""
 
 import hashlib
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
+from pydantic import TypeAdapter
 
-from ..campaign import Ballot
-from ..i18n import N_, _, number
-from .election import Election
+from ..campaign import Ballot, Campaign
+from ..i18n import N_, _, ngettext, number
+from .ballot_paper import ids_of
 from .personas import Persona
 from .setup import ORDERS, POINTS, RECORDED, VOTERS, Setup
 
+_SETUP = TypeAdapter(Setup)
 FAULTS = {
     "empty": N_("No project named"),
     "unknown": N_("Unknown id"),
@@ -26,7 +29,7 @@ FAULTS = {
 @dataclass(frozen=True)
 class Vote:
     voter: int
-    choices: tuple[int, ...] = ()  # Positions in the election's projects, best first.
+    choices: tuple[int, ...] = ()  # Positions on the ballot paper, best first.
     points: tuple[float, ...] = ()
     faults: tuple[str, ...] = ()  # Why the ballot is invalid. As in the paper, what can be read of it still counts.
     error: str = ""  # Why there is no ballot: the call failed.
@@ -45,7 +48,7 @@ class Humans:
 
 @dataclass(frozen=True, eq=False)
 class Run:
-    election: Election
+    paper: Campaign  # The ballot paper: see `ballot_paper`.
     setup: Setup
     personas: list[Persona]  # Also where voters were not told theirs. Empty where a recording's survey is missing.
     votes: list[Vote]
@@ -58,7 +61,7 @@ class Run:
 
     @cached_property
     def scores(self) -> np.ndarray:
-        return score_matrix(self.counted, len(self.election.projects), self.setup)
+        return score_matrix(self.counted, len(self.paper.projects), self.setup)
 
     @property
     def totals(self) -> np.ndarray:
@@ -71,13 +74,21 @@ class Run:
         return applied.pop() if len(applied) == 1 else None
 
     @property
+    def errors(self) -> Counter[str]:
+        """How many voters gave no answer, by cause."""
+        return Counter(vote.error for vote in self.votes if vote.error)
+
+    @property
     def name(self) -> str:
         """The same for the same voters and set-up on the same projects."""
-        return hashlib.sha256(repr((self.election, self.origin, self.setup)).encode()).hexdigest()[:16]
+        # Through JSON, so that 2 and the 2.0 that it becomes in storage count as the same.
+        budget, setup = float(self.paper.contest.total_budget or 0), _SETUP.dump_json(self.setup)
+        asked = self.paper.id, self.paper.checksum, budget, self.origin, setup
+        return hashlib.sha256(repr(asked).encode()).hexdigest()[:16]
 
     @property
     def humans_label(self) -> str:
-        return _("Invented result") if self.election.invented else _("Real voters")
+        return _("Invented result") if self.paper.invented else _("Real voters")
 
     @property
     def label(self) -> str:
@@ -90,13 +101,13 @@ class Run:
             _("with personas") if setup.personas else _("without personas"),
             _("chain of thought") if setup.thinking else "",
             _("free text") if setup.free_text and setup.voters not in RECORDED else "",
-            _("voters: {count}", count=number(len(self.votes))),
+            ngettext("{count} voter", "{count} voters", len(self.votes)),
             _("seed {seed}", seed=setup.seed),
         ]
         return " · ".join(filter(None, parts))
 
     def ballots(self, votes: Sequence[Vote]) -> list[Ballot]:
-        ids = self.election.ids
+        ids = ids_of(self.paper)
         return [Ballot(str(vote.voter + 1), tuple([ids[at] for at in vote.choices]), vote.points) for vote in votes]
 
 

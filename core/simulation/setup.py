@@ -51,16 +51,33 @@ class Mix:
 
 @dataclass(frozen=True)
 class Setup:
+    """Who votes, and how.
+
+    Args:
+        voters: One of `VOTERS`: a recording, the choice model, the blend of both, or "live" for an LLM.
+        count: How many vote.
+        method: "approval", "k-approval", "cumulative" or "ranked".
+        k: The projects on a k-approval or ranked ballot.
+        temperature: From 0 to 2: how much chance goes into each answer.
+        order: How the list is shown: one of `ORDERS`.
+        personas: Whether voters are told their district and interests.
+        persona_source: "survey", "mix" or "ballots". Empty for the best that the contest has.
+        mix: The electorate that "mix" draws from.
+        thinking: Whether an LLM reflects before it sees the list (chain of thought).
+        free_text: Whether an LLM answers in its own words rather than in JSON.
+        seed: Another seed draws other voters.
+    """
+
     voters: str = "choice-model"
     count: int = 180
     method: str = "k-approval"
-    k: int = 5  # Projects on a k-approval or ranked ballot.
+    k: int = 5
     temperature: float = 1.0
     order: str = "original"
     personas: bool = True
-    persona_source: str = ""  # Empty for the contest's best.
+    persona_source: str = ""
     mix: Mix = field(default_factory=Mix)
-    thinking: bool = False  # Chain of thought.
+    thinking: bool = False
     free_text: bool = False
     seed: int = 0
 

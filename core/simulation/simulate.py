@@ -10,6 +10,7 @@ from ..i18n import _
 from ..jobs import Progress
 from ..llm.runner import Estimate, Llm
 from . import zurich
+from .ballot_paper import has_draft
 from .choice import ChoiceVoters
 from .live import LiveVoters
 from .personas import Persona, from_mix
@@ -21,7 +22,20 @@ from .voters import Voters
 
 
 def simulate(study: Study, setup: Setup, llm: Llm | None = None, progress: Progress | None = None) -> Run:
-    """While live voters vote, `progress.partial` is the run so far."""
+    """Let simulated voters vote on one contest. Nothing is saved.
+
+    Args:
+        study: The contest: `ZurichStudy()`, or `CityStudy(campaign, contest_id, history)`.
+        setup: Who votes and how, such as `Setup("choice-model", count=500, method="ranked")`.
+        llm: The model that plays the voters of `Setup("live")`. Other voters need none.
+        progress: Told how far the vote is, and can cancel it. While live voters vote, its `partial` is the run so far.
+
+    Returns:
+        Every voter's ballot, with the real result where it is known. `summarise` gives its measures.
+
+    Raises:
+        UserError: The set-up is impossible for this contest or these voters, or its data cannot be had.
+    """
     setup, personas = _prepared(study, setup)
     return _run(study, setup, personas, _voters(study, setup, llm), progress or Progress())
 
@@ -29,7 +43,7 @@ def simulate(study: Study, setup: Setup, llm: Llm | None = None, progress: Progr
 def estimate(study: Study, setups: Sequence[Setup], llm: Llm) -> Estimate:
     """What live voters would need for all these runs."""
     prepared = (_prepared(study, setup) for setup in setups)
-    requests = (LiveVoters(llm).requests(study.election, personas, setup) for setup, personas in prepared)
+    requests = (LiveVoters(llm).requests(study.paper, personas, setup) for setup, personas in prepared)
     return llm.estimate(list(chain.from_iterable(requests)))
 
 
@@ -42,7 +56,7 @@ def replay(path: Path) -> Run:
 
 def _prepared(study: Study, setup: Setup) -> tuple[Setup, list[Persona]]:
     """The set-up without what these voters ignore, so that a run never claims a setting that had no effect."""
-    setup.check(len(study.election.projects))
+    setup.check(len(study.paper.projects))
     if setup.voters in RECORDED:
         setup = replace(setup, persona_source="survey", free_text=True)
         return setup, _survey_if_any(study, setup)
@@ -54,7 +68,7 @@ def _prepared(study: Study, setup: Setup) -> tuple[Setup, list[Persona]]:
         message = _("Personas from “{source}” are not available here. Choose from: {known}.")
         raise UserError(message.format(source=setup.persona_source, known=", ".join(sources)))
     if setup.persona_source == "mix":
-        return setup, from_mix(study.election, setup.mix, setup.count, setup.seed)
+        return setup, from_mix(study.paper, setup.mix, setup.count, setup.seed)
     return setup, study.real_personas(setup)
 
 
@@ -64,7 +78,7 @@ def _survey_if_any(study: Study, setup: Setup) -> list[Persona]:
 
 def _voters(study: Study, setup: Setup, llm: Llm | None) -> Voters:
     if setup.voters in RECORDED:
-        if study.election != zurich.election():
+        if not zurich.is_zurich(study.paper):
             raise UserError(_("The recordings are of Zurich's projects only."))
         return recording_for(setup)
     if setup.voters != "live":
@@ -72,11 +86,11 @@ def _voters(study: Study, setup: Setup, llm: Llm | None) -> Voters:
     if llm is None:
         raise UserError(_("Live voters need a language model: set BALLOTCAST_LLM, or choose other voters."))
     # Whoever calls, a draft never reaches the cache.
-    return LiveVoters(Llm(llm.model, private=True) if study.election.has_draft and not llm.private else llm)
+    return LiveVoters(Llm(llm.model, private=True) if has_draft(study.paper) and not llm.private else llm)
 
 
 def _run(study: Study, setup: Setup, personas: list[Persona], voters: Voters, progress: Progress) -> Run:
-    empty = Run(study.election, setup, personas, [], study.humans(setup), voters.origin)
+    empty = Run(study.paper, setup, personas, [], study.humans(setup), voters.origin)
     votes: list[Vote] = []
 
     def so_far() -> Run:
@@ -87,5 +101,5 @@ def _run(study: Study, setup: Setup, personas: list[Persona], voters: Voters, pr
         if setup.voters == "live":
             progress.partial = so_far()
 
-    voters.vote(empty.election, personas, setup, progress, cast)
+    voters.vote(empty.paper, personas, setup, progress, cast)
     return so_far()

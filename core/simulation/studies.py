@@ -1,8 +1,8 @@
-"""A contest to simulate, with what is known of its real voters. Voters themselves get only its `election`."""
+"""A contest to simulate, with what is known of its real voters. Voters themselves get only its `paper`."""
 
 import time
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import Protocol, TypeVar
@@ -16,9 +16,10 @@ from ..settings import settings
 from ..sources.catalogue import pb_file
 from ..sources.downloads import Missing, Unreachable
 from ..sources.renaming import new_names
+from ..text.names import recurring_name
 from ..workspace.cities import renamed
 from . import zurich
-from .election import MOST_PROJECTS, Election, Project
+from .ballot_paper import MOST_PROJECTS, ballot_paper, ids_of, with_draft
 from .personas import Persona, from_ballots
 from .run import Humans
 from .setup import Setup
@@ -30,7 +31,8 @@ _offline_since: dict[tuple[object, ...], float] = {}
 
 class Study(Protocol):
     @property
-    def election(self) -> Election: ...
+    def paper(self) -> Campaign:
+        """See `ballot_paper`."""
 
     @property
     def persona_sources(self) -> list[str]:
@@ -43,9 +45,11 @@ class Study(Protocol):
 
 
 class ZurichStudy:
+    """The voting paper's experiment: 24 projects, and the answers and ballots of its 180 participants."""
+
     @property
-    def election(self) -> Election:
-        return zurich.election()
+    def paper(self) -> Campaign:
+        return zurich.paper()
 
     @property
     def persona_sources(self) -> list[str]:
@@ -61,15 +65,24 @@ class ZurichStudy:
 
 @dataclass(frozen=True, eq=False)
 class CityStudy:
+    """One contest of a city.
+
+    Args:
+        campaign: Finished or not. Its results are only compared with the simulated ones.
+        contest: One of `campaign.contests`.
+        history: Earlier campaigns, oldest first, whose ballots can give the personas.
+        draft: One more project for the list, as its `title`, `category`, `district` and `cost`.
+    """
+
     campaign: Campaign
     contest: str
     history: History = ()
-    draft: Project | None = None
+    draft: Mapping[str, object] | None = None
 
     @cached_property
-    def election(self) -> Election:
-        listed = Election.of(self.campaign, self.contest)
-        return listed.with_draft(self.draft) if self.draft else listed
+    def paper(self) -> Campaign:
+        listed = ballot_paper(self.campaign, self.contest)
+        return with_draft(listed, self.draft) if self.draft else listed
 
     @property
     def persona_sources(self) -> list[str]:
@@ -80,31 +93,31 @@ class CityStudy:
         earlier = self._previous_contest
         if earlier is None:
             raise Missing(_("The previous cycle's ballots are not available for this contest."))
-        return from_ballots(earlier, _ballots(earlier.contest, settings().home), setup.count, setup.seed)
+        return from_ballots(earlier, _ballots(earlier.contest.id, settings().home), setup.count, setup.seed)
 
     def humans(self, setup: Setup) -> Humans | None:
         contest = self.campaign.only(self.contest)
         if not contest.finished:
             return None
-        votes = contest.projects.set_index("project_id")["votes"].reindex(self.election.ids)
+        votes = contest.projects.set_index("project_id")["votes"].reindex(ids_of(self.paper))
         return Humans([None if pd.isna(total) else total for total in votes.tolist()])
 
     @cached_property
-    def _previous_contest(self) -> Election | None:
+    def _previous_contest(self) -> Campaign | None:
         """The same contest one cycle earlier, if Pabulib has it."""
         earlier = [past for past in self.history if past.cycle < self.campaign.cycle]
         if not earlier:
             return None
-        past, name = earlier[-1], self.campaign.contests[self.contest].name
+        past, name = earlier[-1], recurring_name(self.campaign.contests[self.contest])
         public = catalogue().get(past.city, {}).get(past.cycle, [])
-        same = [key for key, contest in past.contests.items() if contest.name == name and key in public]
+        same = [key for key, contest in past.contests.items() if recurring_name(contest) == name and key in public]
         if not same or not 2 <= (past.projects["contest"] == same[0]).sum() <= MOST_PROJECTS:
             return None
         # Under this cycle's names, or a persona would favour a category that no project has.
         past, today = past.only(same[0]), defaultdict[str, dict[str, str]](dict)
         for old in new_names(past, [self.campaign.only(self.contest)]):
             today[old.kind][old.name] = old.suggestion or old.name
-        return Election.of(renamed(past, today), same[0])
+        return ballot_paper(renamed(past, today), same[0])
 
 
 @lru_cache(maxsize=2)

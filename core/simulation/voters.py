@@ -3,8 +3,8 @@
 from collections.abc import Callable, Sequence
 from typing import Protocol
 
+from ..campaign import Campaign
 from ..jobs import Progress
-from .election import Election
 from .personas import Persona
 from .run import Vote
 from .setup import Setup
@@ -18,6 +18,6 @@ class Voters(Protocol):
         """The model's name or the recording's file, where there is one."""
 
     def vote(
-        self, election: Election, personas: Sequence[Persona], setup: Setup, progress: Progress, cast: OnVote
+        self, paper: Campaign, personas: Sequence[Persona], setup: Setup, progress: Progress, cast: OnVote
     ) -> None:
         """Call `cast` once for each voter, in any order, as soon as their vote is known."""

@@ -6,10 +6,12 @@ from functools import cache, lru_cache
 from pathlib import Path
 from typing import IO
 
+import pandas as pd
+
+from ..campaign import Campaign, Contest
 from ..settings import DATA
 from ..sources.catalogue import pb_file
 from ..sources.downloads import VOTING_PAPER
-from .election import Election, Project
 from .personas import IMPORTANCE, Persona
 from .run import Humans, Vote, score_matrix
 from .setup import Setup
@@ -21,13 +23,14 @@ _SURVEY_COLUMNS = ["ID", "District", *_PRIORITIES, *(f"{p} {part}" for p in _PLA
 
 
 @cache
-def election() -> Election:
-    with (DATA / "zurich_projects.csv").open(encoding="utf-8") as file:
-        projects = tuple(
-            Project(row["project_id"], row["title"], row["category"], row["district"], float(row["cost"]))
-            for row in csv.DictReader(file)
-        )
-    return Election("Zurich", 2023, "Switzerland_Zurich", projects, 60_000, "CHF", "en")
+def paper() -> Campaign:
+    contest = Contest("Switzerland_Zurich", budget=60_000)
+    projects = pd.read_csv(DATA / "zurich_projects.csv", dtype={"project_id": str}).assign(contest=contest.id)
+    return Campaign("Zurich", 2023, projects, {contest.id: contest}, "CHF", "en", id="zurich-2023")
+
+
+def is_zurich(other: Campaign) -> bool:
+    return other.checksum == paper().checksum
 
 
 def survey() -> dict[str, Persona]:
@@ -43,7 +46,7 @@ def humans(method: str) -> Humans:
         Vote(voter, tuple(int(choice) - 1 for choice in cast[person].choices), cast[person].points)
         for voter, person in enumerate(survey())
     ]
-    return Humans(score_matrix(votes, len(election().projects), Setup(method=method)).sum(axis=0).tolist(), votes)
+    return Humans(score_matrix(votes, len(paper().projects), Setup(method=method)).sum(axis=0).tolist(), votes)
 
 
 def _preferences_only(download: IO[bytes]) -> bytes:

@@ -6,8 +6,7 @@ import streamlit as st
 from core.i18n import _
 from core.simulation import measures, patterns
 from core.simulation.run import Run
-from core.workshop.saved import saved_runs
-from core.workspace.records import SIMULATIONS
+from core.workshop.saved import delete_runs, saved_runs
 from pages.shared.access import is_organizer
 from pages.shared.charts import show_table
 from pages.shared.text import captions, escape
@@ -22,11 +21,14 @@ def show_comparison(current: Run | None) -> None:
     held: dict[str, Run] = st.session_state.setdefault(_HELD, {})
     if current and current.counted:
         st.button(_("Add this run to the comparison"), type="primary", on_click=_hold, args=(held, current))
-    stored, problems = _stored(SIMULATIONS.stamp()) if is_organizer() else ({}, [])
-    captions(problems)
-    runs = stored | held
+    stored, problems = saved_runs() if is_organizer() else ({}, {})
+    if problems:
+        captions(problems.values())
+        st.button(_("Delete the damaged runs"), on_click=delete_runs, args=(list(problems),))
+    # A run that is both held and stored is listed once.
+    runs = {run.name: run for run in [*held.values(), *stored.values()]}
     st.session_state[_CHOSEN] = [name for name in st.session_state.get(_CHOSEN, held) if name in runs][-MOST_COMPARED:]
-    labels = {name: f"{run.election.city} {run.election.cycle} · {run.label}" for name, run in runs.items()}
+    labels = {name: f"{run.paper.city} {run.paper.cycle} · {run.label}" for name, run in runs.items()}
     names = st.multiselect(
         _("Runs"), list(runs), format_func=labels.__getitem__, max_selections=MOST_COMPARED, key=_CHOSEN
     )
@@ -36,13 +38,13 @@ def show_comparison(current: Run | None) -> None:
         return
     captions(f"{letter}: {run.label}" for letter, run in chosen.items())
     show_measures(chosen)
-    if len({run.election for run in chosen.values()}) > 1:
+    if len({run.paper.checksum for run in chosen.values()}) > 1:
         st.caption(_("These runs had different projects, so only their measures can be compared."))
     else:
         _shares(chosen)
         show_agreement(chosen)
-    if deletable := [name for name in names if name in stored]:
-        st.button(_("Delete the chosen runs from the server"), on_click=_delete, args=(deletable,))
+    if deletable := [key for key, run in stored.items() if run.name in names]:
+        st.button(_("Delete the chosen runs from the server"), on_click=delete_runs, args=(deletable,))
 
 
 def show_measures(runs: dict[str, Run]) -> None:
@@ -86,13 +88,3 @@ def _hold(held: dict[str, Run], run: Run) -> None:
     st.session_state[_CHOSEN] = list(dict.fromkeys([*st.session_state.get(_CHOSEN, []), run.name]))
     for name in list(held)[:-MOST_HELD]:
         del held[name]
-
-
-def _delete(names: list[str]) -> None:
-    for name in names:
-        SIMULATIONS.delete(name)
-
-
-@st.cache_resource(max_entries=1, show_spinner=False)
-def _stored(stamp: object) -> tuple[dict[str, Run], list[str]]:
-    return saved_runs(), list(SIMULATIONS.damaged().values())

@@ -1,14 +1,16 @@
 """The simulation's set-up."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
+from dataclasses import asdict, replace
 from typing import Any
 
 import streamlit as st
 
+from core.campaign import Campaign
+from core.drafting.labels import named
 from core.i18n import _
 from core.llm.runner import Llm
-from core.simulation.election import DRAFT_ID, Election, Project
+from core.simulation.ballot_paper import categories_of, districts_of, has_draft
 from core.simulation.personas import IMPORTANCE
 from core.simulation.setup import (
     METHODS,
@@ -75,7 +77,7 @@ def pick_setup(study: Study) -> Setup:
 
 
 def pick_llm(study: Study) -> Llm | None:
-    chosen = llm.require("simulation", private=study.election.has_draft)
+    chosen = llm.require("simulation", private=has_draft(study.paper))
     if chosen and chosen.private:
         # A draft's answers are only in this object's memory, so resuming needs the same one.
         return st.session_state.setdefault(f"simulation_private_{id(chosen.model)}", chosen)
@@ -90,13 +92,12 @@ def _on_offer(study: Study) -> list[str]:
 def _with_draft(versions: Sequence[Any]) -> Study:
     titles = {at: f"{at + 1}. {version.draft.title}" for at, version in reversed(list(enumerate(versions)))}
     version = versions[_pick(st.selectbox, _("Draft"), titles, "draft")]
-    history, draft = open_city(version.city).history, version.draft
-    project = Project(DRAFT_ID, draft.title, draft.category, draft.district, draft.cost)
-    return CityStudy(history[-1], version.contest, history, project)
+    history = open_city(version.city).history
+    return CityStudy(history[-1], version.contest, history, asdict(version.draft))
 
 
 def _details(study: Study, setup: Setup) -> Setup:
-    live, recorded, projects = setup.voters == "live", setup.voters in RECORDED, len(study.election.projects)
+    live, recorded, projects = setup.voters == "live", setup.voters in RECORDED, len(study.paper.projects)
     left, middle, right = st.columns(3)
     most, first = (MOST_LIVE_VOTERS, FIRST_LIVE_VOTERS) if live else (MOST_VOTERS, Setup.count)
     if recorded:
@@ -121,18 +122,21 @@ def _details(study: Study, setup: Setup) -> Setup:
         return setup
     sources = {name: _(PERSONA_SOURCES[name]) for name in study.persona_sources}
     source = _pick(st.radio, _("Personas come from"), sources, f"persona_{'_'.join(sources)}", horizontal=True)
-    return replace(setup, persona_source=source, mix=_mix(study.election) if source == "mix" else Mix())
+    return replace(setup, persona_source=source, mix=_mix(study.paper) if source == "mix" else Mix())
 
 
-def _mix(election: Election) -> Mix:
+def _mix(paper: Campaign) -> Mix:
     st.caption(_("These personas are invented. Set how common each district and interest is, and what matters most."))
     districts, interests, priorities = st.columns(3, gap="medium")
 
-    def weights(where: Any, heading: str, names: list[str]) -> dict[str, float]:
+    def weights(where: Any, heading: str, column: str, names: list[str]) -> dict[str, float]:
         if not 1 < len(names) <= MOST_SLIDERS:
             return {}
         where.markdown(f"**{escape(heading)}**")
-        return {n: where.slider(escape(n), 0, 10, 5, **_kept(f"mix_{election.contest}_{heading}_{n}")) for n in names}
+        return {
+            name: where.slider(escape(label), 0, 10, 5, **_kept(f"mix_{paper.contest.id}_{column}_{name}"))
+            for name, label in named(column, names).items()
+        }
 
     def priority(label: str, name: str) -> float:
         levels = [_(level) for level in IMPORTANCE]
@@ -141,8 +145,8 @@ def _mix(election: Election) -> Mix:
 
     priorities.markdown(f"**{escape(_('Priorities'))}**")
     return Mix(
-        weights(districts, _("Districts"), election.districts),
-        weights(interests, _("Interests"), election.categories),
+        weights(districts, _("Districts"), "district", districts_of(paper)),
+        weights(interests, _("Interests"), "category", categories_of(paper)),
         priority(_("District"), "district_priority"),
         priority(_("Topic"), "category_priority"),
         priority(_("Cost"), "cost_priority"),

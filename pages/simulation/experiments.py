@@ -9,16 +9,17 @@ import streamlit as st
 from core.i18n import _
 from core.llm.runner import Llm
 from core.simulation import patterns
-from core.simulation.experiments import EXPERIMENTS, experiment, variants
+from core.simulation.experiments import EXPERIMENTS, Experiment
 from core.simulation.run import Run
 from core.simulation.setup import RECORDED, Setup
 from core.simulation.studies import Study
+from core.workshop.plan import Plan
 from pages.shared.text import captions, escape
 from pages.simulation import figures
 from pages.simulation.compare import show_agreement, show_measures
 from pages.simulation.patterns import position_sentence
-from pages.simulation.result import show_partial
-from pages.simulation.work import obtain
+from pages.simulation.result import show_failures
+from pages.simulation.work import runs_of
 
 
 def show_experiments(study: Study, setup: Setup, llm: Llm | None) -> None:
@@ -29,9 +30,9 @@ def show_experiments(study: Study, setup: Setup, llm: Llm | None) -> None:
     )
     if setup.voters in RECORDED:
         st.caption(_("These are the paper's recordings, so they use its settings rather than those above."))
-    setups = variants(kind, setup)
-    done = obtain(lambda progress: experiment(kind, study, setup, llm, progress), study, setups, llm, show_partial)
-    if done is None:
+    done = Experiment(kind, runs_of(Plan(study, setup, kind), llm))
+    show_failures(done.runs)
+    if not any(run.counted for run in done.runs):
         return
     runs = dict(zip(done.labels, done.runs, strict=True))
     st.info(escape(done.conclusion()), icon=":material/lightbulb:")

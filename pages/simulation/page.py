@@ -3,14 +3,14 @@
 import streamlit as st
 
 from core.i18n import N_, _
-from core.simulation.simulate import simulate
+from core.workshop.plan import Plan
 from pages.simulation import controls
 from pages.simulation.compare import show_comparison
 from pages.simulation.experiments import show_experiments
 from pages.simulation.patterns import show_patterns
-from pages.simulation.result import show_partial, show_result
+from pages.simulation.result import show_result
 from pages.simulation.voters import show_voters
-from pages.simulation.work import obtain
+from pages.simulation.work import runs_of
 
 VIEWS = {
     "result": N_("Result"),
@@ -45,7 +45,7 @@ if view == "experiments":
     show_experiments(study, setup, llm)
     st.stop()
 
-run = obtain(lambda progress: simulate(study, setup, llm, progress), study, [setup], llm, show_partial)
+run = next(iter(runs_of(Plan(study, setup), llm)), None)
 if view == "compare":
     show_comparison(run)
 elif run:

@@ -5,12 +5,14 @@ from collections.abc import Callable
 import pandas as pd
 import streamlit as st
 
+from core.drafting.labels import named
 from core.i18n import _, number, percent
 from core.simulation import patterns
 from core.simulation.measures import as_humans
 from core.simulation.run import Run
 from pages.shared.text import escape
 from pages.simulation import figures
+from pages.simulation.result import show_failures
 
 MOST_GROUPS = 12
 
@@ -18,6 +20,7 @@ MOST_GROUPS = 12
 def show_patterns(run: Run) -> None:
     st.caption(escape(run.label))
     if not run.counted:
+        show_failures([run])
         st.info(_("No voter cast a ballot."))
         return
     real = run.humans_label
@@ -50,6 +53,8 @@ def _groups(run: Run, real: str) -> None:
     traits = {"category": _("Category"), "district": _("District"), "cost": _("Cost")}
     for column, (trait, name) in zip(st.columns(3, gap="medium"), traits.items(), strict=True):
         table = patterns.shares_by(run, trait).set_axis([_("Simulated"), real], axis=1).dropna(axis=1, how="all")
+        if trait != "cost":
+            table = table.rename(index=named(trait, table.index))
         largest = table.nlargest(MOST_GROUPS, table.columns[0]) if len(table) > MOST_GROUPS else table
         with column:
             st.markdown(f"**{escape(name)}**")

@@ -7,10 +7,12 @@ from functools import partial
 import pandas as pd
 import streamlit as st
 
+from core.drafting.labels import named
 from core.errors import UserError
-from core.i18n import N_, _, number, percent
+from core.i18n import N_, _, ngettext, number, percent
+from core.rules import describe_rule
 from core.simulation import choice, export, measures, patterns
-from core.simulation.election import DRAFT_ID
+from core.simulation.ballot_paper import DRAFT_ID, districts_of, has_draft, ids_of
 from core.simulation.run import FAULTS, Run
 from pages.shared.charts import show_table
 from pages.shared.text import captions, escape
@@ -39,12 +41,12 @@ def show_partial(run: Run) -> None:
 
 def show_result(run: Run) -> None:
     captions([run.label, _(_ABOUT[run.setup.voters]) if run.setup.voters in _ABOUT else ""])
-    if run.election.invented:
+    if run.paper.invented:
         st.caption(_("These projects and their result are invented."))
     _measures(run)
     if not run.counted:
         return
-    if run.election.has_draft:
+    if has_draft(run.paper):
         _draft(run)
     _totals(run)
     _winners(run)
@@ -88,18 +90,39 @@ def _measures(run: Run) -> None:
     if run.humans is None:
         st.caption(_("The real result is not available here, so there is nothing to compare with."))
     if found.invalid:
-        message = _("Invalid ballots: {count} ({faults}). As in the paper, what can be read of them is counted.")
         faults = "; ".join(f"{_(FAULTS[fault])}: {number(count)}" for fault, count in found.faults.items())
-        st.warning(escape(message.format(count=number(found.invalid), faults=faults)))
-    for error, count in Counter(vote.error for vote in run.votes if vote.error).most_common(3):
-        st.error(escape(_("Voters who gave no answer: {count}. {cause}", count=number(count), cause=error)))
+        invalid = ngettext(
+            "{count} ballot is invalid ({faults}).",
+            "{count} ballots are invalid ({faults}).",
+            found.invalid,
+            faults=faults,
+        )
+        st.warning(escape(f"{invalid} {_('As in the paper, what can be read of an invalid ballot is counted.')}"))
+    show_failures([run])
+
+
+def show_failures(runs: list[Run]) -> None:
+    """How many voters gave no answer, and the commonest causes."""
+    errors = sum((run.errors for run in runs), Counter[str]())
+    if not errors:
+        return
+    voters = sum(len(run.votes) for run in runs)
+    sentence = ngettext(
+        "{count} voter of {all} gave no answer.",
+        "{count} voters of {all} gave no answer.",
+        errors.total(),
+        all=number(voters),
+    )
+    if errors.total() == voters:
+        sentence = _("No voter answered.")
+    st.error(escape(" ".join([sentence, *(cause for cause, _count in errors.most_common(3))])))
 
 
 def _totals(run: Run) -> None:
     real = run.humans_label
     table = patterns.results(run).set_axis(patterns.titles(run))
     # In the real order, so that the bars move and the rows stay put when a control does.
-    table = table.sort_values("human_rank" if run.humans and not run.election.has_draft else "rank")
+    table = table.sort_values("human_rank" if run.humans and not has_draft(run.paper) else "rank")
     shares = table[["share", "human_share"]].set_axis([_("Simulated"), real], axis=1).dropna(axis=1, how="all")
     counts = table[["votes", "rank", "human_votes", "human_rank"]].dropna(axis=1, how="all")
     names = [_("Simulated votes"), _("Simulated rank"), _("Real votes"), _("Real rank")]
@@ -117,27 +140,33 @@ def _winners(run: Run) -> None:
     if not simulated:
         st.caption(_("Without a budget and costs, no rule can pick winners."))
         return
-    sides = ((_("{rule}, simulated"), simulated), (_("{rule}, real votes"), measures.human_winners(run)))
-    columns = {
-        heading.format(rule=_(label)): [key in funded[rule] for key in run.election.ids]
-        for rule, label in measures.RULES.items()
-        for heading, funded in sides
-        if rule in funded
-    }
+    real, ids = measures.human_winners(run), ids_of(run.paper)
+    columns = {}
+    for rule in simulated:
+        name = _("Equal Shares") if rule == measures.EQUAL_SHARES else _("Most votes first")
+        columns[_("{rule}, simulated", rule=name)] = pd.Index(ids).isin(simulated[rule])
+        if rule in real:
+            columns[_("{rule}, real votes", rule=name)] = pd.Index(ids).isin(real[rule])
     table = pd.DataFrame(columns, index=patterns.titles(run)).iloc[(-run.totals).argsort(kind="stable")]
     marked = table[table.any(axis=1)].map({True: "✓", False: ""}.get)
     narrow = {_("Project"): st.column_config.TextColumn(width=220)}
     show_table(marked.rename_axis(_("Project")).reset_index(), _("What would be funded"), narrow)
-    st.caption(
-        _(
-            "Greedy funds projects from the most votes down while money lasts. Equal Shares gives every voter an equal "
-            "part of the budget to spend on what is on their ballot, whatever its points or rank."
-        )
+    equal_shares = _(
+        "Equal Shares gives every voter an equal part of the budget to spend on what is on their ballot, "
+        "whatever its points or rank."
     )
+    notes = [describe_rule(run.paper.contest, run.paper.currency), equal_shares]
+    if run.paper.contest.threshold:
+        notes.append(
+            _("For simulated voters the minimum shrinks with their number. With no real result, it is dropped.")
+        )
+    if real:
+        notes.append(_("The columns for the real votes are worked out by these rules too, and are not official."))
+    captions(notes)
 
 
 def _draft(run: Run) -> None:
-    at = run.election.ids.index(DRAFT_ID)
+    at = ids_of(run.paper).index(DRAFT_ID)
     st.header(_("Who backs your draft"))
     sentence = _(
         "{share} of these simulated voters chose your draft, which puts it in place {rank} of {projects}.",
@@ -147,13 +176,14 @@ def _draft(run: Run) -> None:
     )
     st.write(escape(sentence))
     st.caption(_("This shows whom it appeals to. For how many votes to expect, rely on the Draft page's forecast."))
-    if run.election.districts and not run.election.projects[at].district:
+    if districts_of(run.paper) and not run.paper.projects["district"][at]:
         st.caption(_("Your draft names no district, so no voter counts it as close to home."))
     if not run.totals[at]:
         return
     traits = {"district": _("District"), "main_interest": _("Main interest")}
     for column, (trait, name) in zip(st.columns(2), traits.items(), strict=True):
         table = patterns.draft_backers(run, trait).set_axis([_("Voters"), _("Share who chose it")], axis=1)
+        table = table.rename(index=named("district" if trait == "district" else "category", table.index))
         with column:
             chart = figures.bars(table.iloc[:10, 1:], _("Share who chose it"))
             figures.show(chart, f"{_('Who backs your draft')}: {name}", table, name, f"draft_{trait}")

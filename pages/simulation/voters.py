@@ -16,7 +16,9 @@ def show_voters(run: Run) -> None:
     st.caption(escape(run.label))
     at = st.number_input(_("Voter"), 1, len(run.votes), key="simulation_voter", width=200)
     if faulty := [number(place + 1) for place, vote in enumerate(run.votes) if vote.faults or vote.error]:
-        listed = "; ".join(faulty[:MOST_LISTED] + ["…"] * (len(faulty) > MOST_LISTED))
+        listed = "; ".join(faulty[:MOST_LISTED])
+        if len(faulty) > MOST_LISTED:
+            listed += "; …"
         st.caption(escape(_("Voters with an invalid ballot or no answer: {voters}", voters=listed)))
     vote = run.votes[min(at, len(run.votes)) - 1]
     if run.personas:

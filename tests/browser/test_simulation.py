@@ -60,7 +60,7 @@ def test_live_voters_follow_both_controls(small_model, serve, page, settle, choo
     raise_temperature(page, settle)
     choose(page, "List", "Reversed order")
     page.get_by_role("button", name="Start the vote").click()
-    expect(page.get_by_text(re.compile("temperature 1.1 · Reversed order.*voters: 3"))).to_be_visible(timeout=300_000)
+    expect(page.get_by_text(re.compile("temperature 1.1 · Reversed order.*3 voters"))).to_be_visible(timeout=300_000)
     show(page, settle, "Each voter")
     expect(page.get_by_text(re.compile(r'cost\):\s+#24 "Car-free Langstrasse"'))).to_be_visible()
 
@@ -72,11 +72,11 @@ def test_cancel_and_resume(scripted_server, serve, page, settle, choose):
     choose(page, "Voters", "Live LLM")
     set_voters(page, settle, 6)
     page.get_by_role("button", name="Start the vote").click()
-    expect(page.get_by_text("voters: 2")).to_be_visible()
+    expect(page.get_by_text("· 2 voters")).to_be_visible()
     page.get_by_role("button", name="Cancel").click()
     expect(page.get_by_text("Calls: 4.")).to_be_visible()
     gate.release(10)
     page.get_by_role("button", name="Resume").click()
-    expect(page.get_by_text("voters: 6")).to_be_visible()
+    expect(page.get_by_text("· 6 voters")).to_be_visible()
     assert len({body["seed"] for body in scripted_server.bodies}) == 6
     assert len(scripted_server.bodies) <= 7  # The call that was under way may be made again.

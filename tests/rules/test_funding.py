@@ -1,12 +1,16 @@
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import assume, given
 
 from benchmarks.rules import read
 from core.campaign import joined
 from core.drafting.standings import Standings
 from core.errors import UserError
-from core.rules import caveats, describe_rule, funded, is_official, outcome, outcome_note, winners
+from core.rules import caveats, describe_rule, funded, is_official, outcome, outcome_note, stand_in, winners
+from core.simulation import measures
+from core.simulation.run import Run, Vote
+from core.simulation.setup import Setup
+from core.simulation.studies import CityStudy
 from core.sources.actual_rules import with_actual_rules
 from core.sources.pb import campaign_from_pb
 from tests.rules.contests import results, town
@@ -36,6 +40,17 @@ def test_every_way_to_ask_gives_the_same_winners_in_any_row_order(result):
         assert ids(campaign, funded(campaign, votes, lambda votes: np.array([votes, votes]))) == expected
         assert ids(campaign, winners(campaign)) == expected
         assert set(Standings(campaign).projects.query("funded == 1")["project_id"]) == expected
+
+
+@given(results())
+def test_a_simulation_with_the_same_votes_has_the_same_winners(result):
+    study = CityStudy(result, "c")
+    humans = study.humans(Setup())
+    assume(humans)
+    picks = [at for at, total in enumerate(humans.totals) for _vote in range(int(total))]
+    run = Run(study.paper, Setup(k=1), [], [Vote(voter, (at,)) for voter, at in enumerate(picks)], humans)
+    rule = stand_in(result.contest.rule)
+    assert measures.winners(run)[rule] == measures.human_winners(run)[rule] == outcome(result, "c")
 
 
 @pytest.mark.parametrize(

@@ -6,9 +6,8 @@ import pytest
 from core.campaign import Ballot
 from core.errors import UserError
 from core.simulation import choice, choice_fit, measures, noise, patterns, zurich
-from core.simulation.election import DRAFT_ID, Election, Project
+from core.simulation.ballot_paper import DRAFT_ID, ballot_paper, categories_of, districts_of, ids_of
 from core.simulation.personas import Persona, from_ballots, from_mix
-from core.simulation.run import SHELF, keep
 from core.simulation.setup import METHODS, Mix, Setup
 from core.simulation.simulate import simulate
 from core.simulation.studies import CityStudy, ZurichStudy
@@ -53,7 +52,9 @@ def test_the_shipped_weights_for_a_project_never_saw_its_votes(mirror):
 def test_a_projects_utility_comes_from_its_own_fold():
     traits, folds = {"cost": np.array([1.0, 2.0, 6.0])}, [{"cost": 1}, {"cost": 10}, {"cost": 100}]
     assert choice.utilities(traits, folds).tolist() == [[-2, -10, 300]]
-    uploaded = replace(zurich.election(), city="", projects=(zurich.election().projects[13], Project("x", "A pond")))
+    uploaded = zurich.paper().with_projects(
+        zurich.paper().projects.iloc[[13, 0]].replace({"title": {zurich.paper().projects["title"][0]: "A pond"}})
+    )
     model = choice.fitted()["choice-model"]
     assert choice.weights_for(uploaded, "choice-model") == [model["held_out"][13], model["weights"]]
 
@@ -65,7 +66,7 @@ def test_it_works_with_no_data_and_casts_valid_ballots(method):
     assert (run.setup.persona_source, summary.kendall_tau, summary.jaccard_similarity) == ("mix", None, None)
     assert all(0 < len(vote.choices) == len(set(vote.choices)) for vote in run.votes)
     assert method == "approval" or run.totals.sum() == 180 * {"k-approval": 5, "cumulative": 10, "ranked": 15}[method]
-    costs = {project.id: project.cost for project in run.election.projects}
+    costs = run.paper.projects.set_index("project_id")["cost"]
     assert [0 < sum(costs[key] for key in ids) <= 60_000 for ids in measures.winners(run).values()] == [True, True]
 
 
@@ -75,7 +76,7 @@ def test_the_mix_steers_the_vote():
     assert patterns.shares_by(run, "district")["share"].idxmax() == "West"
     assert patterns.shares_by(run, "category")["share"].idxmax() == "Culture"
     assert patterns.self_interest(run).mean().min() > 0.8
-    assert from_mix(run.election, mix, 5, 0) == run.personas[:5]
+    assert from_mix(run.paper, mix, 5, 0) == run.personas[:5]
 
 
 def test_seeds_repeat_and_chance_is_rarely_taken_for_an_effect():
@@ -110,10 +111,10 @@ def test_voters_see_neither_results_nor_row_order():
     other = study.campaign.with_projects(
         rows.assign(votes=rows["votes"].to_numpy()[::-1]).sample(frac=1, random_state=1)
     )
-    assert replace(study, campaign=other).election == study.election
+    assert replace(study, campaign=other).paper.projects.equals(study.paper.projects)
     assert simulate(replace(study, campaign=other), Setup()).votes == simulate(study, Setup()).votes
     numbered = study.campaign.with_projects(rows.head(3).assign(project_id=["B10", "B9", "A11"]))
-    assert Election.of(numbered, study.contest).ids == ["A11", "B9", "B10"]
+    assert ids_of(ballot_paper(numbered, study.contest)) == ["A11", "B9", "B10"]
 
 
 def test_a_bare_list_of_titles_can_be_voted_on():
@@ -125,30 +126,23 @@ def test_a_bare_list_of_titles_can_be_voted_on():
     assert patterns.self_interest(run).isna().all(axis=None)
 
 
-def test_a_draft_is_backed_by_its_neighbours_and_never_stored():
-    listed = demo().election
-    run = simulate(
-        demo(draft=Project("", "A pond", listed.categories[0], listed.districts[1], 40_000)), Setup(count=2000)
-    )
-    assert patterns.draft_backers(run, "district").index[0] == listed.districts[1]
-    assert patterns.draft_backers(run, "main_interest").index[0] == listed.categories[0]
-    assert run.humans.totals[run.election.ids.index(DRAFT_ID)] is None
+def test_a_draft_is_backed_by_its_neighbours():
+    category, district = categories_of(demo().paper)[0], districts_of(demo().paper)[1]
+    draft = {"title": "A pond", "category": category, "district": district, "cost": 40_000}
+    run = simulate(demo(draft=draft), Setup(count=2000))
+    assert patterns.draft_backers(run, "district").index[0] == district
+    assert patterns.draft_backers(run, "main_interest").index[0] == category
+    assert run.humans.totals[ids_of(run.paper).index(DRAFT_ID)] is None
     assert measures.summarise(run).kendall_tau is not None
-    with pytest.raises(UserError, match="never stored"):
-        keep(run)
 
 
-def test_a_kept_run_reads_back():
-    run = simulate(demo(), Setup(method="cumulative"))
-    summary = measures.summarise(run)
-    keep(run)
-    back = SHELF.load(run.name)
-    assert (back.votes, back.personas, back.label, measures.summarise(back)) == (
-        run.votes,
-        run.personas,
-        run.label,
-        summary,
-    )
+def test_a_category_with_a_comma_is_one_interest_and_a_list_is_shared():
+    study, cells = demo(), ["Sport, games and youth", "Nature,Culture"]
+    listed = study.campaign.with_projects(study.campaign.projects.head(2).assign(category=cells))
+    run = simulate(replace(study, campaign=listed), Setup(k=2))
+    shares = patterns.shares_by(run, "category")["share"].to_dict()
+    assert shares == {"Culture": 0.25, "Nature": 0.25, "Sport, games and youth": 0.5}
+    assert categories_of(run.paper) == list(shares)
 
 
 def test_a_persona_in_words():
@@ -160,7 +154,7 @@ def test_a_persona_in_words():
 
 
 def test_a_persona_from_a_ballot():
-    (persona,) = from_ballots(zurich.election(), [Ballot("a", ("gone",)), Ballot("b", ("1", "3", "5"))], 1, 0)
+    (persona,) = from_ballots(zurich.paper(), [Ballot("a", ("gone",)), Ballot("b", ("1", "3", "5"))], 1, 0)
     assert persona == Persona("Nord", dict.fromkeys(["Nature", "Culture", "Transportation"], 1 / 3), 4, 0, 4)
 
 
@@ -168,7 +162,7 @@ def test_personas_from_the_previous_cycle_use_this_cycles_names(mirror):
     *history, last = load_city("Toulouse").campaigns
     study = CityStudy(last, next(iter(last.contests)), history)
     run = simulate(study, Setup(persona_source="ballots"))
-    personas, costs = run.personas, {project.id: project.cost for project in run.election.projects}
-    assert all(0.8 < sum(map(costs.get, ids)) / run.election.budget <= 1 for ids in measures.winners(run).values())
-    assert {one.district for one in personas} <= set(study.election.districts)
-    assert np.mean([one.main_interest in study.election.categories for one in personas]) > 0.8
+    personas, costs = run.personas, run.paper.projects.set_index("project_id")["cost"]
+    assert all(0.8 < sum(map(costs.get, ids)) / run.paper.contest.budget <= 1 for ids in measures.winners(run).values())
+    assert {one.district for one in personas} <= set(districts_of(study.paper))
+    assert np.mean([one.main_interest in categories_of(study.paper) for one in personas]) > 0.8

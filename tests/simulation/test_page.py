@@ -5,10 +5,11 @@ from types import SimpleNamespace
 import pytest
 from streamlit.testing.v1 import AppTest
 
-from core import access
+from core.drafting.draft import Draft
 from core.settings import ROOT
-from core.simulation.run import SHELF
 from core.sources.demo import demo_campaigns
+from core.workshop.saved import saved_runs
+from pages.shared.jobs import find_jobs, forget_job
 
 VIEWS = ["result", "patterns", "voters", "experiments", "compare"]
 
@@ -16,13 +17,16 @@ VIEWS = ["result", "patterns", "voters", "experiments", "compare"]
 @pytest.fixture
 def open_page(encoder, monkeypatch):
     def start(organizer=False, **state):
-        monkeypatch.setattr(access, "is_own_computer", lambda *details: organizer)
+        if not organizer:
+            monkeypatch.setenv("BALLOTCAST_HOSTED", "1")
         app = AppTest.from_file(str(ROOT / "pages/simulation/page.py"), default_timeout=120)
         for name, value in state.items():
             app.session_state[name] = value
         return sound(app)
 
-    return start
+    yield start
+    for key in find_jobs("simulation"):
+        forget_job(key)
 
 
 def sound(app, **controls):
@@ -31,6 +35,11 @@ def sound(app, **controls):
     app.run()
     assert not app.exception and not app.error, (app.exception, [error.value for error in app.error])
     return app
+
+
+def finish_jobs():
+    for job in find_jobs("simulation").values():
+        job.wait(60)
 
 
 def tour(app):
@@ -65,12 +74,25 @@ def test_live_runs_are_stored_unless_they_hold_a_draft(open_page, scripted_serve
     monkeypatch.setenv("OPENAI_BASE_URL", scripted_server.url)
     scripted_server.reply = lambda body: '{"projects": [1, 2, 3, 4, 5]}'
     last = demo_campaigns()[-1]
-    draft = SimpleNamespace(title="Zanzibar pond", description="", category="", district="", cost=9000.0)
+    draft = Draft("Zanzibar pond", cost=9000.0)
     drafts = [SimpleNamespace(draft=draft, city=last.city, contest=next(iter(last.contests)))]
     app = open_page(organizer=True, drafts=drafts, simulation_source=source, simulation_voters_2="live")
     app.button(key="simulation_start").click().run()
-    app.session_state["simulation_task"].job.wait(60)
+    finish_jobs()
     headings = [heading.value for heading in sound(app).header]
     assert ("Who backs your draft" in headings) == (source == "draft")
-    assert len(SHELF.load_all()[0]) == stored
+    assert len(saved_runs()[0]) == stored
     assert not any(b"Zanzibar" in file.read_bytes() for file in home.rglob("*") if file.is_file())
+
+
+@pytest.mark.parametrize("view", ["result", "patterns", "experiments"])
+def test_a_run_in_which_no_one_answered_is_shown_as_failed(open_page, scripted_server, monkeypatch, view):
+    monkeypatch.setenv("OPENAI_BASE_URL", scripted_server.url)
+    scripted_server.reply = lambda body: "I would rather not."
+    settings = {"simulation_view": view, "simulation_count_1000_40": 2}
+    app = open_page(organizer=True, simulation_voters_2="live", **settings)
+    app.button(key="simulation_start").click().run()
+    finish_jobs()
+    assert app.run().error[0].value.startswith("No voter answered")
+    assert app.button(key="simulation_start").label == "Ask the failed voters again"
+    assert not saved_runs()[0]

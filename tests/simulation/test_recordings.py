@@ -11,12 +11,13 @@ from core.errors import UserError
 from core.metrics import tau_b
 from core.simulation import measures, noise, patterns, recorded
 from core.simulation.ballot_forms import read_text
-from core.simulation.experiments import experiment
+from core.simulation.experiments import Experiment
 from core.simulation.recorded import RECORDINGS, NotRecorded, read_recording, recording
 from core.simulation.setup import Setup
 from core.simulation.simulate import replay, simulate
 from core.simulation.studies import ZurichStudy
 from core.sources.catalogue import pb_file
+from core.workshop.plan import Plan
 
 
 @pytest.fixture
@@ -128,7 +129,7 @@ def test_position_correlation_is_the_papers(mirror):
 
 def test_experiments_tell_effects_from_chance(mirror):
     def conclusion(kind, voters):
-        return experiment(kind, ZurichStudy(), Setup(voters, temperature=0.3)).conclusion()
+        return Experiment(kind, Plan(ZurichStudy(), Setup(voters, temperature=0.3), kind).carry_out().runs).conclusion()
 
     assert "are swayed" in conclusion("order", "gpt-4")
     assert "no sign" in conclusion("order", "choice-model")
