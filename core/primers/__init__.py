@@ -1,0 +1,1 @@
+"""A primer: invented proposals with expected votes, which a strong LLM writes once for a city."""
