@@ -69,4 +69,6 @@ def money(amount: float, currency: str) -> str:
     if not currency:
         return number(amount)
     pattern = Locale.parse(language.get()).currency_formats["standard"].pattern.replace(".00", "")
+    if numbers.get_currency_symbol(currency, language.get())[-1].isalpha():
+        pattern = pattern.replace("¤#", "¤\u00a0#")
     return numbers.format_currency(amount, currency, pattern, locale=language.get(), currency_digits=False)

@@ -119,6 +119,12 @@ def imports(brought: Sequence[Campaign], city: str, cycles: Sequence[int], known
     return found
 
 
+def exported_renamings(uploads: Sequence[Upload], cycle: int) -> Renamings:
+    """Those that an export of this cycle brings back."""
+    readings = [outcome for upload in uploads if isinstance(outcome := upload.outcome(None), Reading)]
+    return next((one.renamings for one in readings if one.renamings and one.campaigns[0].cycle == cycle), {})
+
+
 def save_imports(batch: Sequence[ToSave], uploads: Sequence[Upload] = ()) -> list[SavedCampaign]:
     """Save the cycles, and only then remember the columns that were chosen for their files."""
     saved = save_campaigns(batch)

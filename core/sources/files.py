@@ -1,6 +1,7 @@
 """Organizers' files as campaigns: the one path for the pages and the command line. See docs/file-formats.md."""
 
 import io
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
@@ -11,12 +12,12 @@ import pandas as pd
 from ..campaign import Campaign
 from ..errors import UserError
 from ..i18n import _
-from ..rules.outcomes import tally
+from ..text.words import fold
 from . import limits
-from .cells import plain_text
+from .export_details import DETAILS_SHEET, with_details
 from .merging import merge
-from .pb import PbFile, check_count, is_pb, read_pb
-from .reading import Choices, Question, Reading, usable_rows
+from .pb import PbFile, campaign_from_pb, check_count, is_pb, read_pb
+from .reading import Choices, Question, Reading
 from .table.layout import Table, delimited_tables, empty_file, workbook_tables
 from .table.projects import read_tables
 from .table.sheets import encoding_of, not_a_table, text_stream
@@ -24,6 +25,8 @@ from .table.workbook import is_workbook
 
 SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".xls", ".ods", ".pb")
 COLUMNS = ["cycle", "contest", "project_id", "title", "description", "category", "district", "cost", "votes", "budget"]
+# A file with no year in it may still say that it is the newest.
+_RECENT = re.compile(r"\b(last|latest|previous|recent|dernier|derniere|precedente?|ostatni\w*|poprzedni\w*)\b")
 
 
 @dataclass(frozen=True)
@@ -32,10 +35,18 @@ class OpenFile:
 
     tables: list[Table] = field(default_factory=list)
     pb: PbFile | None = None
+    details: Table | None = None  # The second sheet of an export of ours.
 
     def read(self, choices: Choices, *, finished: bool | None) -> Reading:
         """With `finished`, as history; with None, as history in each cycle that has votes. May raise a Question."""
-        return _read_contest(self.pb, finished) if self.pb else read_tables(self.tables, choices, finished)
+        if self.pb:
+            reading = Reading(self.pb.name)
+            reading.campaigns.append(campaign_from_pb([self.pb], reading, finished))
+            return reading
+        if self.details:
+            # An export is a whole copy, so here a project without votes stays.
+            return with_details(read_tables(self.tables, choices, bool(finished)), self.details)
+        return read_tables(self.tables, choices, finished)
 
 
 def read_campaigns(
@@ -48,10 +59,18 @@ def read_campaigns(
 ) -> tuple[list[Campaign], list[str]]:
     """The campaigns in these files and folders, oldest first, and notes for the user.
 
-    With `finished`, they are history: projects need votes and a cost. `columns` gives the header of a field.
+    Args:
+        paths: CSV, TSV, XLSX, XLS, ODS or .pb files, or folders of them. Files that state no year go oldest first.
+        finished: Whether they are past results, whose projects need votes and a cost.
+        columns: For a field such as "cost", the header of its column, where that is not recognised.
+        decimal: "." or ",", where a number such as 1.250 can be read both ways.
+        sheet: The workbook's sheet to read, or "*" for all.
+
+    Raises:
+        UserError: A file cannot be read, or can be understood in two ways.
     """
     notes: list[str] = []
-    readings = []
+    readings = {}
     for path in dict.fromkeys(_files(paths, notes)):
         try:
             limits.check_bytes(path.name, path.stat().st_size)
@@ -61,11 +80,14 @@ def read_campaigns(
             raise UserError(_("Cannot read {file}: {cause}.", file=path, cause=error.strerror)) from error
         choices = Choices(dict(columns or {}), decimal or "", sheet or "")
         try:
-            readings.append(open_file(path.name, content, choices).read(choices, finished=finished))
+            readings[path] = open_file(path.name, content, choices).read(choices, finished=finished)
         except Question as question:
             raise UserError(f"{question} {_option_for(question)}") from question
-    campaigns, repeats = merge(readings)
-    return campaigns, notes + [note for reading in readings for note in reading.all_notes()] + repeats
+    campaigns, repeats = merge(list(readings.values()))
+    notes += [note for reading in readings.values() for note in reading.all_notes()] + repeats
+    if finished and len(campaigns) > 1 and not all(campaign.cycle for campaign in campaigns):
+        notes.append(_order_of_undated(readings, paths))
+    return campaigns, notes
 
 
 def open_file(name: str, content: bytes, choices: Choices | None = None) -> OpenFile:
@@ -77,7 +99,9 @@ def open_file(name: str, content: bytes, choices: Choices | None = None) -> Open
     if content.startswith(b"%PDF"):
         raise not_a_table(name)
     if is_workbook(content):
-        return OpenFile(workbook_tables(name, content, named))
+        first, *others = workbook_tables(name, content, named)
+        details = next((table for table in others if table.sheet == DETAILS_SHEET), None)
+        return OpenFile([table for table in (first, *others) if table is not details], details=details)
     encoding = encoding_of(name, content)
     try:
         first_line = text_stream(content, encoding).read(200).lstrip().partition("\n")[0].partition("\r")[0]
@@ -90,15 +114,11 @@ def open_file(name: str, content: bytes, choices: Choices | None = None) -> Open
 
 def as_table(campaigns: Sequence[Campaign]) -> pd.DataFrame:
     """The campaigns as one table, which reads back with no mapping."""
-    tables = [
-        campaign.projects.assign(
-            cycle=str(campaign.cycle or ""),
-            budget=campaign.projects["contest"].map(
-                {key: contest.budget for key, contest in campaign.contests.items()}
-            ),
-        )
-        for campaign in campaigns
-    ]
+    tables = []
+    for campaign in campaigns:
+        budgets = {key: contest.budget for key, contest in campaign.contests.items()}
+        rows = campaign.projects
+        tables.append(rows.assign(cycle=str(campaign.cycle or ""), budget=rows["contest"].map(budgets)))
     return pd.concat(tables, ignore_index=True)[COLUMNS].astype({"budget": float})
 
 
@@ -121,6 +141,26 @@ def _files(paths: Sequence[Path], notes: list[str]) -> Iterator[Path]:
         yield from readable
 
 
+def _order_of_undated(readings: Mapping[Path, Reading], given: Sequence[Path]) -> str:
+    """A note on the order in which results without a year were taken. Refuses where nobody has stated one."""
+    undated = [path for path, reading in readings.items() if not reading.campaigns[0].cycle]
+    # A folder has no order of its own, unless its files are numbered.
+    numbered = len(undated) == len(readings) and len({re.sub(r"\d+", "", path.stem) for path in undated}) == 1
+    doubtful = [path for path in undated if path not in given and not numbered]
+    doubtful += [path for path in undated if _RECENT.search(fold(path.stem)) and path != list(readings)[-1]]
+    if doubtful:
+        message = _(
+            "{file} states no year, so it is not clear which vote it is from. Put the year in each file's name, "
+            "as in “South 2024.csv”. Files of one year are contests of one vote."
+        )
+        raise UserError(message.format(file=doubtful[0].name))
+    message = _(
+        "Not every file states a year, so they were taken as successive votes, oldest first: {files}. "
+        "If they are districts of one vote, put its year in their names."
+    )
+    return message.format(files=", ".join(path.name for path in readings))
+
+
 def _option_for(question: Question) -> str:
     if question.subject == "decimal":
         return "Give the decimal mark: --decimal . or --decimal ,"
@@ -138,17 +178,3 @@ def _open_contest(name: str, content: bytes, encoding: str) -> PbFile:
     rest = islice(text_stream(content, encoding), file.lines[-1], limits.MAX_CELLS)
     check_count(file, "num_votes", max(sum(not line.isspace() for line in rest) - 2, 0))
     return file
-
-
-def _read_contest(file: PbFile, finished: bool | None) -> Reading:
-    reading = Reading(file.name)
-    rows = pd.DataFrame(file.projects(withdrawn=True), index=file.lines).astype({"cost": float, "votes": float})
-    if file.ballots:
-        rows["votes"] = tally(rows["project_id"].tolist(), file.ballots, file.contest)
-    for name in rows.columns.intersection(["title", "description"]):
-        rows[name] = plain_text(rows[name].tolist(), one_line=name == "title").set_axis(rows.index)
-    rows = usable_rows(rows.assign(cycle=file.cycle), reading, finished)
-    meta = file.meta
-    details = meta.get("currency", ""), meta.get("language", "")
-    reading.campaigns.append(Campaign(meta.get("unit", ""), file.cycle, rows, {file.stem: file.contest}, *details))
-    return reading

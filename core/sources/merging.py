@@ -1,5 +1,6 @@
 """Campaigns read from several files, put together so that every project counts once."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -9,7 +10,7 @@ import pandas as pd
 
 from ..campaign import Campaign, Contest, campaign_from_rows
 from ..errors import UserError
-from ..i18n import _, number
+from ..i18n import _, ngettext
 from ..text.words import fold
 from .reading import Reading
 
@@ -32,29 +33,33 @@ class _List:
     rows: list[Row]
 
 
-def merge(readings: Sequence[Reading]) -> tuple[list[Campaign], list[str]]:
-    """One campaign per city and cycle, oldest first, and a note wherever files repeat each other."""
+def merge(readings: Sequence[Reading], *, results_apart: bool = False) -> tuple[list[Campaign], list[str]]:
+    """One campaign per city and cycle, oldest first, and a note wherever files repeat each other.
+
+    A file without a year follows those before it. With `results_apart`, results are not joined with proposals.
+    """
     parts = [_Part(reading.file, campaign) for reading in readings for campaign in reading.campaigns]
     groups: list[list[_Part]] = []
     # Parts that know their cycle and city found the groups which the others may join.
     for part in sorted(parts, key=lambda part: (0 if part.campaign.city else 1) if part.campaign.cycle else 2):
-        group = next((group for group in groups if _belongs(part.campaign, group)), None)
-        if group is None:
-            groups.append([part])
-        else:
+        alike = (group for group in groups if not results_apart or group[0].campaign.finished == part.campaign.finished)
+        if group := next((group for group in alike if _belongs(part.campaign, group)), None):
             group.append(part)
+        else:
+            groups.append([part])
+
+    def year(group: list[_Part]) -> int:
+        given_before = [part.campaign.cycle for part in parts[: parts.index(group[0])]]
+        return group[0].campaign.cycle or max(given_before, default=0)
+
     notes: list[str] = []
-    campaigns = [group[0].campaign if len(group) == 1 else _joined(group, notes) for group in groups]
-    return sorted(campaigns, key=lambda campaign: campaign.cycle), notes
+    groups.sort(key=year)
+    return [group[0].campaign if len(group) == 1 else _joined(group, notes) for group in groups], notes
 
 
-def named(campaigns: Sequence[Campaign], city: str, cycles: Sequence[int]) -> list[Campaign]:
-    """The campaigns under the city and the years that the organizer gave. Those of one year become one."""
-    readings = [
-        Reading(min(campaign.contests), [replace(campaign, city=city, cycle=cycle)])
-        for campaign, cycle in zip(campaigns, cycles, strict=True)
-    ]
-    return merge(readings)[0]
+def name_in_file(contest: Contest) -> str:
+    """For a table with no contest column, whose id is its file's stem: "South" from "South 2024"."""
+    return " ".join(re.sub(r"_|(?<!\d)(19|20)\d\d(?!\d)", " ", contest.id).split()).strip(" -")
 
 
 def _belongs(campaign: Campaign, group: Sequence[_Part]) -> bool:
@@ -63,9 +68,17 @@ def _belongs(campaign: Campaign, group: Sequence[_Part]) -> bool:
         return False
     if campaign.cycle:
         return campaign.cycle == first.cycle
-    # Without a year, only holding the same projects with the same results ties a file to others.
+    if not first.cycle and all(_other_district(campaign, part.campaign) for part in group):
+        return True
+    # Otherwise, only holding the same projects with the same results ties a file without a year to others.
     own = _fingerprints(campaign)
     return 2 * len(own & set().union(*(_fingerprints(part.campaign) for part in group))) > len(own)
+
+
+def _other_district(campaign: Campaign, other: Campaign) -> bool:
+    """Whether each file is all about one district, and not the same one."""
+    ours, theirs = (set(map(fold, one.projects["district"].unique())) for one in (campaign, other))
+    return len(ours) == len(theirs) == 1 and ours != theirs and "" not in ours | theirs
 
 
 def _fingerprints(campaign: Campaign) -> set[tuple[Any, ...]]:
@@ -102,9 +115,15 @@ def _joined(group: Sequence[_Part], notes: list[str]) -> Campaign:
                 kept[place].rows.append(row)
                 seen[_key(row)].append((place, row))
     if repeated:
-        message = _("Projects that appear in more than one file count once. Repeats: {count}, in {files}.")
-        files = [file for file, _count in repeated.most_common(3)] + ["…"] * (len(repeated) > 3)
-        notes.append(message.format(count=number(repeated.total()), files=", ".join(files)))
+        files = ", ".join(file for file, _count in repeated.most_common(3)) + (", …" if len(repeated) > 3 else "")
+        notes.append(
+            ngettext(
+                "{count} project in {files} is also in another file, and counts once.",
+                "{count} projects in {files} are also in another file, and count once.",
+                repeated.total(),
+                files=files,
+            )
+        )
     _refuse_shared_ids(kept)
     details = {
         name: next((value for part in group if (value := getattr(part.campaign, name))), "")
@@ -112,6 +131,9 @@ def _joined(group: Sequence[_Part], notes: list[str]) -> Campaign:
     }
     rows = (row | {"contest": each.contest.id} for each in kept for row in each.rows)
     contests = {each.contest.id: each.contest for each in reversed(kept)}
+    # One file for each district: only its name tells a contest from the others, and finds it again next year.
+    if len(nameless := [contest for contest in contests.values() if not contest.name]) > 1:
+        contests |= {contest.id: replace(contest, name=name_in_file(contest)) for contest in nameless}
     return campaign_from_rows(cycle=group[0].campaign.cycle, rows=rows, contests=contests, **details)
 
 

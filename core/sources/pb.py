@@ -9,12 +9,17 @@ from dataclasses import dataclass, field
 from itertools import chain
 from typing import IO, Any
 
-from ..campaign import Ballot, Campaign, Contest, campaign_from_rows
+import pandas as pd
+
+from ..campaign import Ballot, Campaign, Contest
 from ..errors import UserError
 from ..i18n import _
+from ..rules.outcomes import tally
 from ..text.personal import scrub
 from . import limits
-from .reading import WITHDRAWN_COST
+from .actual_rules import with_actual_rules
+from .cells import plain_text
+from .reading import Reading, usable_rows
 
 _TEXT = ("project_id", "name", "description", "category", "district", "neighborhood", "beneficiaries")
 _NUMBERS = ("cost", "votes", "score", "selected", "latitude", "longitude")
@@ -61,35 +66,43 @@ class PbFile:
             voters=int(stated("num_votes") or 0) or None,
         )
 
-    def projects(self, *, withdrawn: bool = False) -> list[dict[str, Any]]:
-        """The projects in a campaign's columns, without the withdrawn ones unless they are asked for."""
-        contest, district = self.stem, self.meta.get("district", "")
-        return [
-            row
-            | {
-                "contest": contest,
-                "title": row.get("name", ""),
-                "district": row.get("district") or row.get("neighborhood") or district,
-                "votes": row.get("votes") if row.get("score") is None else row["score"],
-                # 2 and 3 mark projects that were funded outside the rule.
-                "selected": None if row.get("selected") is None else float(row["selected"] == 1),
-            }
-            for row in self.rows
-            if withdrawn or row.get("cost") != WITHDRAWN_COST
-        ]
+
+def campaign_from_pb(
+    files: Sequence[PbFile], reading: Reading | None = None, finished: bool | None = False
+) -> Campaign:
+    """The contests of one city and cycle, as one campaign. For `reading` and `finished`, see `usable_rows`."""
+    first = files[0]
+    rows = pd.DataFrame(
+        [project for file in files for project in _campaign_rows(file)],
+        [line for file in files for line in file.lines] or None,
+    ).astype({"cost": float, "votes": float})
+    for name in rows.columns.intersection(["title", "description"]):
+        rows[name] = plain_text(rows[name].fillna("").tolist(), one_line=name == "title").to_numpy()
+    rows = usable_rows(rows.assign(cycle=first.cycle), reading or Reading(first.name), finished)
+    contests = {file.stem: file.contest for file in files}
+    city, currency, language = (first.meta.get(key, "") for key in ("unit", "currency", "language"))
+    campaign = Campaign(city, first.cycle, rows, contests, currency, language)
+    return with_actual_rules(campaign, {file.stem: file.meta for file in files})
 
 
-def campaign_from_pb(files: Sequence[PbFile]) -> Campaign:
-    """The contests of one city and cycle, as one campaign."""
-    meta = files[0].meta
-    return campaign_from_rows(
-        meta.get("unit", ""),
-        files[0].cycle,
-        (project for file in files for project in file.projects()),
-        contests={contest.id: contest for contest in (file.contest for file in files)},
-        currency=meta.get("currency", ""),
-        language=meta.get("language", ""),
-    )
+def _campaign_rows(file: PbFile) -> list[dict[str, Any]]:
+    """The projects in a campaign's columns. Where the file has no totals, its ballots are tallied."""
+    totals = [row.get("votes") if row.get("score") is None else row["score"] for row in file.rows]
+    if file.ballots and all(total is None for total in totals):
+        totals = tally([row["project_id"] for row in file.rows], file.ballots, file.contest).tolist()
+    contest, district = file.stem, file.meta.get("district", "")
+    return [
+        row
+        | {
+            "contest": contest,
+            "title": row.get("name", ""),
+            "district": row.get("district") or row.get("neighborhood") or district,
+            "votes": total,
+            # 2 and 3 mark projects that were funded outside the rule.
+            "selected": None if row.get("selected") is None else float(row["selected"] >= 1),
+        }
+        for row, total in zip(file.rows, totals, strict=True)
+    ]
 
 
 def is_pb(first_line: str) -> bool:

@@ -8,9 +8,16 @@ import pandas as pd
 
 from ..campaign import KEY, Campaign
 from ..errors import UserError
-from ..i18n import _, number
+from ..i18n import N_, _, ngettext
+from ..workspace.records import Renamings
 
 WITHDRAWN_COST = 999_999_999  # Pabulib's mark, which tables made from its files inherit.
+VOTE_TYPES = {
+    "approval": N_("Voters pick projects"),
+    "choose-1": N_("Voters pick one project"),
+    "cumulative": N_("Voters share out points"),
+    "ordinal": N_("Voters rank projects"),
+}
 _NAMED_ROWS = 25  # In a note, further rows are given by their number alone.
 
 
@@ -50,6 +57,7 @@ class Reading:
     campaigns: list[Campaign] = field(default_factory=list)
     remarks: list[Remark] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    renamings: Renamings = field(default_factory=dict)  # Only an export of ours has them.
 
     def remark(self, rows: pd.DataFrame, reason: str, *, left_out: bool = False) -> None:
         """`rows` are indexed by their number in the file."""
@@ -67,12 +75,25 @@ class Reading:
         groups = defaultdict(list)
         for remark in self.remarks:
             groups[remark.left_out, remark.reason].append(remark)
-        left_out = _("{file}: rows left out ({reason}): {count}. Row numbers: {rows}.")
-        kept = _("{file}: rows kept despite a gap ({reason}): {count}. Row numbers: {rows}.")
-        return self.notes + [
-            (left_out if out else kept).format(file=self.file, reason=reason, count=number(len(rows)), rows=_list(rows))
-            for (out, reason), rows in groups.items()
-        ]
+        notes = list(self.notes)
+        for (left_out, reason), rows in groups.items():
+            values = {"file": self.file, "reason": reason, "rows": _list(rows)}
+            if left_out:
+                note = ngettext(
+                    "{file}: {count} row is left out ({reason}): row {rows}.",
+                    "{file}: {count} rows are left out ({reason}): rows {rows}.",
+                    len(rows),
+                    **values,
+                )
+            else:
+                note = ngettext(
+                    "{file}: {count} row is kept, but incomplete ({reason}): row {rows}.",
+                    "{file}: {count} rows are kept, but incomplete ({reason}): rows {rows}.",
+                    len(rows),
+                    **values,
+                )
+            notes.append(note)
+        return notes
 
 
 def usable_rows(rows: pd.DataFrame, reading: Reading, finished: bool | None) -> pd.DataFrame:
@@ -87,15 +108,16 @@ def usable_rows(rows: pd.DataFrame, reading: Reading, finished: bool | None) -> 
         raise UserError(message.format(file=reading.file))
     history = voted if finished is None else pd.Series(finished, index=rows.index)
     no_votes = history & (rows["votes"].isna() | ~voted)
-    no_cost = (history & rows["cost"].isna())[~no_votes]
+    # On its way into the workspace, a tally may yet get its costs from the saved proposals.
+    no_cost = (rows["cost"].isna() & bool(finished))[~no_votes]
     rows = reading.without(reading.without(rows, no_votes, _("no votes")), no_cost, _("no cost"))
     if rows.empty:
         message = _("{file} has no usable projects. Fill in a row for each project, below the header.")
         raise UserError(" ".join([message.format(file=reading.file), *reading.all_notes()]))
-    if rows["cost"].isna().all():
-        reading.notes.append(_("{file} has no costs. Its projects can be ranked, but not funded.", file=reading.file))
-    else:
+    if rows["cost"].notna().any():
         reading.remark(rows[rows["cost"].isna()], _("no cost"))
+    elif not history.any():
+        reading.notes.append(_("{file} has no costs. Its projects can be ranked, but not funded.", file=reading.file))
     _refuse_repeated_ids(rows, reading.file)
     return rows
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from ..campaign import Campaign
 from ..i18n import N_
+from ..text.names import listed_names
 from ..text.words import fold, words
 
 KINDS = {"category": N_("Category"), "district": N_("District"), "contest": N_("Contest")}
@@ -28,8 +29,9 @@ def new_names(campaign: Campaign, history: Sequence[Campaign]) -> list[NewName]:
         own = _names(campaign, kind)
         earlier = set().union(*(_names(each, kind) for each in history))
         # Pabulib lists several names in a cell, and a new combination of old ones is no new name.
-        known = set().union(*map(_listed, earlier))
-        unknown = sorted(name for name in own - earlier if not _listed(name) <= known)
+        listed = {name: [name] for name in own | earlier} if kind == "contest" else listed_names(own | earlier)
+        known = {part for name in earlier for part in listed[name]}
+        unknown = sorted(name for name in own - earlier if not known.issuperset(listed[name]))
         if not earlier or len(unknown) > _MAX_NAMES:
             continue
         # A name that is still in use was not renamed.
@@ -48,10 +50,6 @@ def _names(campaign: Campaign, kind: str) -> set[str]:
     if kind == "contest":
         return {contest.name for contest in campaign.contests.values()}
     return set(campaign.projects[kind].unique()) - {""}
-
-
-def _listed(name: str) -> set[str]:
-    return {part.strip() for part in name.strip(", ").split(",")}
 
 
 def _likeness(first: str, second: str) -> float:

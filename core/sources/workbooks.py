@@ -5,7 +5,11 @@ import pandas as pd
 from ..campaign import Campaign
 from ..i18n import _
 from ..spreadsheets import to_xlsx
+from ..workspace.records import Renamings
+from .export_details import DETAILS_SHEET, details_sheet
 from .files import COLUMNS, as_table, filled_columns
+
+_FURTHER_COLUMNS = ["selected", "beneficiaries", "latitude", "longitude", "title_en", "description_en"]
 
 
 def template() -> bytes:
@@ -26,7 +30,8 @@ def template() -> bytes:
     return to_xlsx({"projects": pd.DataFrame(columns=COLUMNS), "guide": explanations})
 
 
-def export(campaign: Campaign) -> bytes:
+def export(campaign: Campaign, renamings: Renamings | None = None) -> bytes:
+    """A whole copy of the campaign."""
     rows = campaign.projects
-    further = ["selected", "beneficiaries", "latitude", "longitude", "title_en", "description_en"]
-    return to_xlsx({"projects": as_table([campaign]).join(rows[filled_columns(rows, further)])})
+    projects = as_table([campaign]).join(rows[filled_columns(rows, _FURTHER_COLUMNS)])
+    return to_xlsx({"projects": projects, DETAILS_SHEET: details_sheet(campaign, renamings or {})})

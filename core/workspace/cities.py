@@ -60,12 +60,16 @@ def renamed(campaign: Campaign, renamings: Renamings) -> Campaign:
         return campaign
     rows = campaign.projects
     columns = {kind: rows[kind].replace(renamings.get(kind, {})) for kind in ("category", "district")}
-    names, districts = renamings.get("contest", {}), renamings.get("district", {})
+
+    def envelopes(budgets: tuple[tuple[str, float], ...], kind: str) -> tuple[tuple[str, float], ...]:
+        return tuple((renamings.get(kind, {}).get(name, name), budget) for name, budget in budgets)
+
     contests = {
         key: replace(
             contest,
-            name=names.get(contest.name, contest.name),
-            district_budgets=tuple((districts.get(name, name), budget) for name, budget in contest.district_budgets),
+            name=renamings.get("contest", {}).get(contest.name, contest.name),
+            district_budgets=envelopes(contest.district_budgets, "district"),
+            category_budgets=envelopes(contest.category_budgets, "category"),
         )
         for key, contest in campaign.contests.items()
     }

@@ -84,6 +84,18 @@ class Kind(Generic[R]):
         with locked() as root:
             return root, *sorted(_stamps(root / self.folder).items())
 
+    def name(self, key: str) -> str:
+        return f"{self.folder}/{key}"
+
+    def document(self, record: R) -> Document:
+        return dict(_adapter(self.type).dump_python(record, mode="json"))
+
+    def set_aside(self, key: str) -> None:
+        """Stop reading a damaged file, but keep it for whoever can mend it."""
+        with locked():
+            if key in self.damaged():
+                self.path(key).replace(self.path(key).with_suffix(".damaged"))
+
     def path(self, key: str) -> Path:
         return _root() / self.folder / f"{key}.json"
 
@@ -110,13 +122,13 @@ class Change:
     """What a transaction will write. Reading within the transaction still gives the state before it."""
 
     def __init__(self) -> None:
-        self.documents: dict[str, Document | None] = {}  # By "folder/key". None removes the file.
+        self.documents: dict[str, Document | None] = {}  # By `Kind.name`. None removes the file.
 
     def put(self, kind: Kind[R], record: R) -> None:
-        self.documents[f"{kind.folder}/{record.key}"] = _adapter(kind.type).dump_python(record, mode="json")
+        self.documents[kind.name(record.key)] = kind.document(record)
 
     def remove(self, kind: Kind[R], key: str) -> None:
-        self.documents[f"{kind.folder}/{key}"] = None
+        self.documents[kind.name(key)] = None
 
     def remove_owned(self, owner: str) -> dict[str, Document]:
         """Remove an owner's records of every kind. Returns those that can be put back into `documents`."""

@@ -2,28 +2,31 @@
 
 import streamlit as st
 
-from core.errors import UserError
 from core.i18n import _
-from pages.campaigns.saved import OUTCOME, save_form, saved_campaigns
-from pages.shared.text import escape
+from pages.campaigns import saved
+from pages.campaigns.actions import finish, show_outcome
+from pages.campaigns.save_form import save_form
+from pages.shared.cities import CITY
+from pages.shared.frame import errors_as_messages
 from pages.shared.upload import upload_campaigns
 
 st.title(_("Campaigns"))
 st.write(_("Bring your city's past results and this year's proposals. You need not edit the files."))
-if outcome := st.session_state.pop(OUTCOME, ""):
-    st.toast(escape(outcome), icon=":material/check:")
+show_outcome()
+saved.damaged_files()
 
 # An uploader is emptied by giving it a new key.
 key = f"campaigns-{st.session_state.setdefault('campaigns-saves', 0)}"
-if brought := upload_campaigns(key, finished=None):
-    st.header(_("Name and save"))
-    try:
-        if save_form(brought, key):
+with st.container(), errors_as_messages():
+    if brought := upload_campaigns(key, finished=None):
+        st.header(_("Name and save"))
+        if kept := save_form(brought, key):
             st.session_state["campaigns-saves"] += 1
+            st.session_state[CITY] = kept[0].city_id  # The other pages open on it.
             del st.session_state[f"{key}-uploads"]
-            st.rerun()
-    except UserError as error:
-        st.error(escape(error))
+            finish(_("Saved: {names}.", names=", ".join(f"{one.city} {one.cycle}" for one in kept)))
 
 st.header(_("Saved campaigns"))
-saved_campaigns()
+with st.container(), errors_as_messages():
+    saved.undo_bar()
+saved.campaign_list()

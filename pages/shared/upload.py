@@ -7,10 +7,10 @@ import streamlit as st
 
 from core.campaign import Campaign
 from core.errors import UserError
-from core.i18n import _, money, number
+from core.i18n import _, money, ngettext, number
 from core.sources import limits
 from core.sources.files import filled_columns
-from core.sources.merging import GENERATED_ID, merge
+from core.sources.merging import GENERATED_ID, merge, name_in_file
 from core.sources.reading import Question, Reading
 from core.sources.table.headers import FIELDS
 from core.sources.table.layout import ALL_SHEETS, Table
@@ -23,7 +23,7 @@ MESSAGE_LENGTH = 600
 
 
 def upload_campaigns(key: str, *, finished: bool | None) -> list[Campaign]:
-    """The campaigns in the dropped files, or [] while there are none or a question is open.
+    """The campaigns in the dropped files, or [] while there are none, or one is at fault or has a question open.
 
     `finished` is True for history, False for proposals, and None for history in each cycle that has votes.
     """
@@ -49,10 +49,13 @@ def upload_campaigns(key: str, *, finished: bool | None) -> list[Campaign]:
         st.download_button(label, template(), "ballotcast-template.xlsx", key=f"{key}-template", icon=icon)
     for (file_id, upload), outcome in zip(uploads.items(), outcomes, strict=True):
         _show_file(file_id, upload, outcome)
-    if any(isinstance(outcome, Question) for outcome in outcomes):
+    # Going on without one of the files would save or forecast less than was brought.
+    if any(isinstance(outcome, UserError) for outcome in outcomes):
         return []
     try:
-        campaigns, notes = merge([outcome for outcome in outcomes if isinstance(outcome, Reading)])
+        campaigns, notes = merge(
+            [outcome for outcome in outcomes if isinstance(outcome, Reading)], results_apart=finished is None
+        )
     except UserError as error:
         st.error(escape(error))
         return []
@@ -64,8 +67,12 @@ def upload_campaigns(key: str, *, finished: bool | None) -> list[Campaign]:
 
 def describe(campaign: Campaign) -> str:
     """A heading for a campaign that may not have a city or a year yet."""
-    name = " ".join(str(part) for part in (campaign.city, campaign.cycle) if part) or next(iter(campaign.contests))
+    name = " ".join(str(part) for part in (campaign.city, campaign.cycle) if part) or _first_name(campaign)
     return _("Results: {name}", name=name) if campaign.finished else _("Proposals: {name}", name=name)
+
+
+def uploads_of(key: str) -> list[Upload]:
+    return list(st.session_state.get(f"{key}-uploads", {}).values())
 
 
 def totals(campaign: Campaign) -> None:
@@ -78,6 +85,11 @@ def totals(campaign: Campaign) -> None:
             st.metric(_("Total cost"), escape(money(rows["cost"].sum(), campaign.currency)), width="content")
         if campaign.finished:
             st.metric(_("Total votes"), number(rows["votes"].sum()), width="content")
+
+
+def _first_name(campaign: Campaign) -> str:
+    contest = next(iter(campaign.contests.values()))
+    return contest.name or name_in_file(contest)
 
 
 def _show_file(key: str, upload: Upload, outcome: Reading | UserError) -> None:
@@ -95,21 +107,31 @@ def _show_outcome(key: str, upload: Upload, outcome: Reading | UserError) -> Non
         _choice(_("Your answer"), outcome.options, None, f"{key}-question", upload, outcome.subject)
     elif isinstance(outcome, UserError):
         st.error(escape(str(outcome)[:MESSAGE_LENGTH]))
+        st.caption(_("Mend this file, or remove it above, to go on."))
     else:
         captions(outcome.notes)
         _remarks(outcome)
 
 
 def _remarks(reading: Reading) -> None:
-    for left_out, label in (
-        (True, _("Rows left out of {file}: {count}")),
-        (False, _("Rows of {file} that are kept despite a gap: {count}")),
-    ):
-        if rows := sorted((each.row, each.title, each.reason) for each in reading.remarks if each.left_out == left_out):
-            heading = label.format(file=escape(reading.file), count=number(len(rows)))
-            with st.expander(heading, icon=":material/playlist_remove:" if left_out else ":material/info:"):
-                table = pd.DataFrame(rows, columns=[_("Row"), _("Title"), _("Reason")])
-                st.dataframe(table, hide_index=True, alt=heading)
+    for left_out in (True, False):
+        rows = sorted((each.row, each.title, each.reason) for each in reading.remarks if each.left_out == left_out)
+        if not rows:
+            continue
+        count, file = len(rows), escape(reading.file)
+        if left_out:
+            heading = ngettext(
+                "{count} row of {file} is left out", "{count} rows of {file} are left out", count, file=file
+            )
+        else:
+            heading = ngettext(
+                "{count} row of {file} is kept, but incomplete",
+                "{count} rows of {file} are kept, but incomplete",
+                count,
+                file=file,
+            )
+        with st.expander(heading, icon=":material/playlist_remove:" if left_out else ":material/info:"):
+            st.dataframe(pd.DataFrame(rows, columns=[_("Row"), _("Title"), _("Reason")]), hide_index=True, alt=heading)
 
 
 def _mapping(key: str, upload: Upload, table: Table) -> None:
@@ -144,7 +166,9 @@ def _choice(label: str, options: Mapping[str, str], now: str | None, key: str, u
 def _preview(campaign: Campaign) -> None:
     rows = campaign.projects.head(PREVIEW_ROWS)
     names = ["project_id", "title", "cost", "votes", "category", "district", "description"]
-    names += ["contest"] * (len(campaign.contests) > 1)
+    if len(campaign.contests) > 1:
+        names.append("contest")
+        rows = rows.assign(contest=rows["contest"].map({key: one.label for key, one in campaign.contests.items()}))
     if rows["project_id"].str.startswith(GENERATED_ID).all():
         names.remove("project_id")
     shown = filled_columns(rows, names)

@@ -17,6 +17,9 @@ FIELDS = {
     "cycle": N_("Cycle (year)"),
     "contest": N_("Contest"),
     "budget": N_("Budget of the contest"),
+    "voters": N_("Voters in the contest"),
+    "max_choices": N_("Projects that a voter may choose"),
+    "vote_type": N_("Kind of ballot"),
     "selected": N_("Funded or not"),
     "status": N_("Status"),
 }
@@ -82,6 +85,9 @@ _NAMES = {
         "available budget, contest budget, district budget, enveloppe, budget disponible, pula srodkow, "
         "presupuesto disponible, verfugbares budget, gesamtbudget, budget disponibile, orcamento disponivel",
     ),
+    "voters": ("voters, turnout, votants, glosujacy, glosujacych, frekwencja, votantes, wahlende, votanti",),
+    "max_choices": ("max choices, pick limit, max picks, max length, max votes, votes per voter, limit glosow",),
+    "vote_type": ("vote type, ballot type, type vote, type scrutin, rodzaj glosowania",),
     "selected": (
         "winner, winning, funded, laureat, retenu, zwycieski, zwyciezca, ganador, ganadora, gewinner, gewonnen, "
         "vincitore, finanziato, vencedor",
@@ -115,6 +121,7 @@ _QUALIFIERS = {
     "budget": _MONEY,
     "votes": "number no n num nr count total final valid received nombre nb obtenues obtenus liczba ilosc suma laczna "
     "ogolem razem waznych wazne oddanych numero totales recibidos anzahl zahl gesamt totale totali ricevuti",
+    "voters": "number num count total nombre nb liczba numero anzahl",
     "paper_votes": "number count nombre liczba numero anzahl",
     "description": "full detaillee pelny szczegolowy",
     "category": _LABEL,

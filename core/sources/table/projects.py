@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Sequence
 from pathlib import PurePath
+from typing import Any
 
 import pandas as pd
 
@@ -11,7 +12,7 @@ from ...errors import UserError
 from ...i18n import _
 from ..cells import matching
 from ..merging import GENERATED_ID
-from ..reading import Choices, Reading, usable_rows
+from ..reading import VOTE_TYPES, Choices, Reading, usable_rows
 from .layout import Table, choose_tables, sole_year
 from .mapping import Columns, map_columns, missing_column
 from .rows import without_dropouts, without_totals
@@ -47,7 +48,7 @@ def _projects(values: Values, finished: bool | None, *, among_sheets: bool) -> p
     if "title" not in columns:
         raise missing_column(table, "title")
     rows = values.frame()
-    if finished is not False and (rows["votes"] > 0).any() and not columns.keys() & {"cost", "feasibility"}:
+    if finished and (rows["votes"] > 0).any() and not columns.keys() & {"cost", "feasibility"}:
         raise missing_column(table, "cost")
     _note_unused(table, columns, reading)
     rows = without_totals(rows, next(iter(table.columns.values())), reading)
@@ -118,4 +119,21 @@ def _contest(key: str, rows: pd.DataFrame, reading: Reading) -> Contest:
             "If each district has its own vote, choose the districts' column as the contest."
         )
         reading.notes.append(message.format(file=reading.file, contest=key))
-    return Contest(key, rows["contest_name"].iloc[0], float(budgets[0]) or None if len(budgets) == 1 else None)
+    voters, picks = (int(_shared(rows[name].dropna()) or 0) or None for name in ("voters", "max_choices"))
+    vote_type = _shared(rows["vote_type"][rows["vote_type"] != ""])
+    if vote_type and vote_type not in VOTE_TYPES:
+        message = _("{file}: the kind of ballot “{value}” was not read. Write one of: {known}.")
+        reading.notes.append(message.format(file=reading.file, value=vote_type[:40], known=", ".join(VOTE_TYPES)))
+    return Contest(
+        key,
+        rows["contest_name"].iloc[0],
+        float(budgets[0]) or None if len(budgets) == 1 else None,
+        vote_type=vote_type if vote_type in VOTE_TYPES else Contest.vote_type,
+        max_choices=picks,
+        voters=voters,
+    )
+
+
+def _shared(values: pd.Series) -> Any:
+    """What a contest's rows all state. A column that differs between them is about projects, not the contest."""
+    return values.iloc[0] if values.nunique() == 1 else None

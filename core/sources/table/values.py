@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from ...i18n import _, number
+from ...i18n import _, ngettext
 from ...text.personal import scrub, scrub_names
 from ...text.words import words
 from .. import limits
@@ -56,6 +56,8 @@ class Values:
             "cost": cost.values,
             "votes": self._votes(),
             "budget": self._numbers(self.columns.get("budget")).values,
+            **{name: self._numbers(self.columns.get(name), counts=True).values for name in ("voters", "max_choices")},
+            "vote_type": self._names("vote_type").str.lower(),
             **{name: flags(self._cells(self.columns.get(name))) for name in ("selected", "withdrawn")},
             **{name: self._degrees(name) for name in ("latitude", "longitude")},
         }
@@ -115,7 +117,7 @@ class Values:
         ]
         if not terms:
             return self._blank()
-        return plain_text(", ".join(sorted(filter(None, row))) for row in zip(*terms, strict=True))
+        return plain_text(",".join(sorted(filter(None, row))) for row in zip(*terms, strict=True))
 
     def _ids(self) -> pd.Series:
         ids = _unformatted([text.strip() for text in self._texts(self.columns.get("project_id"))])
@@ -187,11 +189,16 @@ class Values:
             if cell != "" and math.isnan(value) and any(map(str.isdigit, as_text(cell)))
         ]
         if unread:
-            message = _(
+            note = ngettext(
                 "{file}, row {row}: “{value}” in the column “{header}” is not an amount, so it counts as unknown. "
-                "Such cells: {count}. Write plain numbers in them."
+                "Write a plain number there.",
+                "{file}, row {row}: “{value}” in the column “{header}” is not an amount, so it counts as unknown. "
+                "Write plain numbers in the {count} cells like it.",
+                len(unread),
+                file=self.table.file,
+                row=unread[0][0],
+                value=scrub(as_text(unread[0][1])[:200])[:40],
+                header=header,
             )
-            row, value = unread[0][0], scrub(as_text(unread[0][1])[:200])[:40]
-            details = {"row": row, "value": value, "header": header, "count": number(len(unread))}
-            self.reading.notes.append(message.format(file=self.table.file, **details))
+            self.reading.notes.append(note)
         return numbers
