@@ -84,7 +84,7 @@ def _completed(contest: Contest, earlier: Contest | None) -> Contest:
     if not earlier:
         return contest
     stated = {one.name: value for one in fields(Contest) if (value := getattr(contest, one.name)) != one.default}
-    return replace(earlier, **stated | {"name": earlier.name})
+    return replace(replace(earlier, **stated), name=earlier.name)
 
 
 def _with_distinct_ids(rows: pd.DataFrame) -> pd.DataFrame:

@@ -32,7 +32,8 @@ def save_campaigns(batch: Sequence[ToSave]) -> list[SavedCampaign]:
     with transaction() as change:
         city_id, city = _city_named(batch[0].campaign.city)
         existing = {saved.cycle: saved for saved in saved_campaigns(city_id)}
-        written, replaced, removed = [], [], {}
+        written, replaced = [], []
+        removed: dict[str, Document] = {}
         before = chosen = publication()
         for item in batch:
             _check_year(item.campaign.cycle)
