@@ -1,52 +1,41 @@
 """`ballotcast backtest`."""
 
 import json
+from typing import Any
 
 import click
 
-from ..comparison.saved import saved_forecasts
-from ..evaluate.backtest import Backtest
-from ..evaluate.recordings import recordings
+from ..comparison.compare import Comparison, chosen_backtest, compare_models
+from ..evaluate.scores import Scores
 from ..forecast.pasted import CopyPastePrompt
-from ..forecast.registry import WITHOUT_LLM, usable
 from ..sources.cities import load_city
 from .inputs import MODEL, english_option, options_for, shuffles_option, tell_estimate, tell_usage
 from .shared import answer_options, emit, tell, terminal_progress
 
-_SHOWN = [
-    "tau",
-    "tau_low",
-    "tau_high",
-    "tau_b",
-    "rmse",
-    "jaccard",
-    "coverage",
-    "brier",
-    "projects",
-    "seconds",
-    "tokens",
-]
+_SHOWN = "tau tau_low tau_high tau_b rmse jaccard coverage brier projects seconds tokens"
 
 
 @click.command("backtest")
-@click.argument("city")
+@click.argument("name", metavar="CITY")
 @click.option("--cycle", type=int, help="The year to forecast. By default, the latest finished one.")
 @click.option("--model", "models", type=MODEL, multiple=True, help="Repeatable. By default, all that need no LLM.")
 @click.option("--contest", "contests", multiple=True, help="Only this contest, by its id. Repeatable.")
-@click.option("--recordings", "recorded", is_flag=True, help="Add the forecasting paper's recorded forecasts.")
+@click.option("--recordings", "recorded", is_flag=True, help="Add the recorded forecasts, and score their contests.")
 @click.option("--saved", is_flag=True, help="Add the forecasts that were saved for this cycle.")
+@click.option("--save", is_flag=True, help="Keep an LLM's forecast and track record, which weighs it in shortlists.")
 @english_option
 @shuffles_option
 @click.option("--prompt", is_flag=True, help="Only print the whole-list prompt, to paste into a chat assistant.")
 @answer_options
 @click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 def command(
-    city: str,
+    name: str,
     cycle: int | None,
     models: tuple[str, ...],
     contests: tuple[str, ...],
     recorded: bool,
     saved: bool,
+    save: bool,
     english: bool,
     shuffles: int,
     prompt: bool,
@@ -54,31 +43,62 @@ def command(
     source: str,
     as_json: bool,
 ) -> None:
-    """Score forecasters on a finished campaign of CITY, each fitted on earlier cycles only."""
-    loaded = load_city(city, terminal_progress())
-    tell([loaded.gaps(), f"{loaded.name} is invented: these scores show nothing about accuracy." * loaded.invented])
-    test = Backtest.of(loaded, cycle, contests)
-    test = test.in_english() if english else test
+    """Score forecasters on a finished campaign of CITY, each fitted on earlier cycles only.
+
+    Nothing is saved without --save.
+    """
+    city = load_city(name, terminal_progress())
+    test = chosen_backtest(city, cycle, contests or None, english=english, recorded=recorded)
     if prompt:
-        return emit(CopyPastePrompt(test.history, test.result).prompt().encode())
-    names = models or [name for name in WITHOUT_LLM if name in usable(test.history)]
-    options = options_for(names, english=english, shuffles=shuffles)
+        tell([city.gaps()])
+        emit(CopyPastePrompt(test.history, test.result).prompt().encode())
+        return
+    options = options_for(models, english=english, shuffles=shuffles)
     if options.llm:
-        tell_estimate(options.llm, test.requests(names, options))
-    forecasts = test.run(names, options)
+        tell_estimate(options.llm, options.llm.estimate(test.requests(models, options)))
+    comparison = compare_models(
+        city,
+        cycle,
+        models,
+        contests=test.contests,
+        options=options,
+        answer=answer,
+        assistant=source,
+        recorded=recorded,
+        saved=saved,
+        save=save,
+    )
     if options.llm:
         tell_usage(options.llm)
-    if answer:
-        forecasts.append(CopyPastePrompt(test.history, test.result).read(answer, source)[0])
-    choices = [one.label for one in forecasts]
-    forecasts += recordings(test.result, english=english) if recorded else []
-    scores = test.score([*forecasts, *(saved_forecasts(test.result).values() if saved else ())])
-    tell(scores.notes)
-    if as_json:
-        rows = json.loads(scores.summary.to_json(orient="records"))
-        report = {"city": loaded.name, "cycle": test.result.cycle, "invented": loaded.invented, "models": rows}
-        text = json.dumps(report | {"verdict": scores.verdict(choices)}, ensure_ascii=False, indent=2)
-    else:
-        table = scores.summary[_SHOWN].astype(float).round(3).to_string(na_rep="", float_format="{:g}".format)
-        text = f"{loaded.name} {test.result.cycle}\n{table}\n{scores.verdict(choices)}"
-    return emit(f"{text}\n".encode())
+    if test.contests:
+        tell([f"Only these contests are scored: {', '.join(test.contests)}."])
+    tell([*comparison.notes, *comparison.scores.notes])
+    emit(f"{_json(comparison) if as_json else _text(comparison)}\n".encode())
+
+
+def _json(comparison: Comparison) -> str:
+    def rows(scores: Scores) -> Any:
+        return json.loads(scores.summary.to_json(orient="records"))
+
+    result = comparison.test.result
+    report = {
+        "city": result.city,
+        "cycle": result.cycle,
+        "invented": result.invented,
+        "models": rows(comparison.scores),
+        "verdict": comparison.verdict,
+        "partial": [rows(scores) for scores in comparison.partial_scores],
+    }
+    return json.dumps(report, ensure_ascii=False, indent=2)
+
+
+def _text(comparison: Comparison) -> str:
+    def table(scores: Scores) -> str:
+        figures = scores.summary[_SHOWN.split()].astype(float).round(3)
+        return str(figures.to_string(na_rep="", float_format="{:.10g}".format))
+
+    result = comparison.test.result
+    lines = [f"{result.city} {result.cycle}", table(comparison.scores), comparison.verdict]
+    for scores in comparison.partial_scores:
+        lines += ["", comparison.describe_part(scores), table(scores)]
+    return "\n".join(lines)

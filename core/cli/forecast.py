@@ -1,73 +1,77 @@
 """`ballotcast forecast`."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import click
-import numpy as np
 
 from ..errors import UserError
-from ..evaluate.track_record import describe, with_measured_deviations
-from ..forecast.pasted import CopyPastePrompt
-from ..forecast.registry import create
-from ..forecast.run import before, forecast, rounded, rule_notes
-from ..spreadsheets import to_csv, to_xlsx
-from ..workspace.forecasts import track_record
+from ..shortlist import description, export
+from ..shortlist.forecasting import estimate_asking, forecast_shortlist
 from .inputs import (
     MODEL,
     english_option,
-    file_options,
     options_for,
-    read_files,
+    proposal_options,
+    read_proposals,
     shuffles_option,
     tell_estimate,
     tell_usage,
 )
 from .shared import NEW_FILE, answer_options, emit, tell
 
+_DOCUMENTS = {".xlsx": export.as_xlsx, ".html": export.as_report}
+
 
 @click.command("forecast")
-@file_options
+@proposal_options
 @click.option("--model", type=MODEL, default="learned", show_default=True)
-@click.option("--turnout", type=click.IntRange(1), help="The expected number of voters.")
+@click.option("--blend", is_flag=True, help="Let learned lead, and blend in the LLM as far as its backtest earned.")
+@click.option("--turnout", "--voters", "voters", type=click.IntRange(1), help="The expected number of voters.")
 @english_option
 @shuffles_option
 @answer_options
-@click.option("--out", type=NEW_FILE, help="Write to this file: CSV, or a workbook if it ends in .xlsx.")
+@click.option("--save", is_flag=True, help="Keep the forecast with --city's campaign, to be scored after the vote.")
+@click.option("--out", type=NEW_FILE, help="Write to this file: CSV, a workbook (.xlsx) or a report (.html).")
 def command(
     model: str,
-    turnout: int | None,
+    blend: bool,
+    voters: int | None,
     english: bool,
     shuffles: int,
     answer: str,
     source: str,
+    save: bool,
     out: Path | None,
-    **files: Any,
+    **data: Any,
 ) -> None:
     """Forecast the votes of new projects from past results.
 
-    Without --history, other cities' results rank the projects. Without a budget, funded_probability is empty.
+    Without --history or --city, other cities' results rank the projects. Without a budget, funded_probability is
+    empty. A campaign of --city is forecast under the scenario that the Shortlist page keeps for it.
     """
-    history, campaign = read_files(**files)
-    history, notes = before(campaign, history)
-    if answer:
-        result, follow_up = CopyPastePrompt(history, campaign).read(answer, source)
-        notes += [f"Ask the assistant this, and add its reply to the file: {follow_up}"] if follow_up else []
-    else:
-        options = options_for([model], english=english, shuffles=shuffles)
-        if options.llm:
-            tell_estimate(options.llm, create(model, options).fit(history).requests(campaign.blind()))
-        result = forecast(create(model, options), history, campaign)
-        if options.llm:
-            tell_usage(options.llm)
-    if np.isnan(result.votes).all():
-        raise UserError(result.notes[-1])
-    if result.source:
-        record = track_record(history, result.model, result.source)
-        result = with_measured_deviations(result, record)
-        notes.append(f"{result.label}: {describe(record)}")
-    if turnout:
-        result = result.at_turnout(turnout, history)
-    tell([*notes, *result.notes, *rule_notes(campaign)])
-    table = rounded(result.table()).assign(model=result.label)
-    emit(to_xlsx({"forecast": table}) if out and out.suffix.lower() == ".xlsx" else to_csv(table), out)
+    history, campaign, scenario = read_proposals(**data)
+    if save and not campaign.id:
+        raise UserError("--save needs a campaign that is saved itself: give --city without --projects.")
+    options = options_for([] if answer else [model], english=english, shuffles=shuffles)
+    if options.llm:
+        tell_estimate(options.llm, estimate_asking(history, campaign, model, options.llm, options))
+    document = _DOCUMENTS.get(out.suffix.lower()) if out else None
+    shortlist = forecast_shortlist(
+        history,
+        campaign,
+        model,
+        scenario=replace(scenario, voters=voters or scenario.voters),
+        options=options,
+        answer=answer,
+        assistant=source,
+        blend=blend,
+        review=bool(document),
+    )
+    if options.llm:
+        tell_usage(options.llm)
+    tell([*description.assumptions(shortlist), *description.edits(shortlist), *description.about(shortlist)])
+    emit((document or export.as_csv)(shortlist), out)
+    if save:
+        shortlist.save()

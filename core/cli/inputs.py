@@ -1,19 +1,23 @@
 """The options with which `forecast`, `prompt` and `backtest` name their data and their LLM."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import click
 
-from ..campaign import Campaign, joined
+from ..campaign import Campaign
 from ..errors import UserError
 from ..forecast.base import Options
 from ..forecast.registry import FORECASTERS
-from ..llm.chat import Request
-from ..llm.runner import Llm
+from ..llm.runner import Estimate, Llm
+from ..shortlist.proposals import in_city, latest_proposals
+from ..shortlist.scenario import saved_scenario, with_terms, without_terms
+from ..sources.cities import load_city
 from ..sources.files import read_campaigns
+from ..workspace.records import Scenario
+from .outcome import funding_options, with_funding
 from .shared import EXISTING, table_options, tell, terminal_progress
 
 MODEL = click.Choice(list(FORECASTERS), case_sensitive=False)
@@ -23,33 +27,56 @@ shuffles_option = click.option(
 )
 
 
-def file_options(command: Callable[..., None]) -> Callable[..., None]:
-    """The options that `read_files` takes."""
+def proposal_options(command: Callable[..., None]) -> Callable[..., None]:
+    """The options that `read_proposals` takes."""
     for option in (
         table_options,
         click.option("--language", metavar="CODE", help="The texts' language, where the files do not say: fr, pl."),
-        click.option("--budget", type=click.FloatRange(0, 1e15, min_open=True), help="The budget of each contest."),
-        click.option("--projects", type=EXISTING, required=True, help="The projects to forecast: a file or a folder."),
+        funding_options,
+        click.option("--cycle", type=int, help="Which of --city's cycles to forecast. By default, the latest."),
+        click.option("--city", metavar="NAME", help="A saved or public city, for the history and the proposals."),
+        click.option("--projects", type=EXISTING, help="The projects to forecast: a file or a folder."),
         click.option("--history", type=EXISTING, multiple=True, help="Past results, oldest first. Repeatable."),
     ):
         command = option(command)
     return command
 
 
-def read_files(
-    history: Sequence[Path], projects: Path, budget: float | None, language: str | None, **reading: Any
-) -> tuple[list[Campaign], Campaign]:
+def read_proposals(
+    history: Sequence[Path],
+    projects: Path | None,
+    city: str | None,
+    cycle: int | None,
+    language: str | None,
+    budget: float | None,
+    rule: str | None,
+    district_budgets: Mapping[str, float],
+    common_pot: bool | None,
+    **reading: Any,
+) -> tuple[list[Campaign], Campaign, Scenario]:
+    """The history, the proposals with their funding terms, and the rest of the scenario that is saved with them."""
+    if not (projects or city):
+        raise UserError("Give the proposals with --projects, or name a saved or public city with --city.")
+    if city and history:
+        raise UserError("--city brings its own history. Give either --city or --history.")
+    if cycle and projects:
+        raise UserError("--cycle picks one of --city's own campaigns, so it cannot go with --projects.")
     past, notes = read_campaigns(history, finished=True, **reading) if history else ([], [])
-    campaigns, more_notes = read_campaigns([projects], finished=False, **reading)
-    tell(notes + more_notes)
-    latest = [campaign for campaign in campaigns if campaign.cycle == campaigns[-1].cycle]
-    if len({campaign.city for campaign in latest} - {""}) > 1:
-        raise UserError(f"{projects} holds several cities. Give one city's projects.")
-    if len(latest) < len(campaigns):
-        tell([f"{projects} holds several cycles. Only the latest, {latest[0].cycle}, is forecast."])
-    campaign = joined(latest)
-    contests = {key: replace(contest, budget=budget or contest.budget) for key, contest in campaign.contests.items()}
-    return past, replace(campaign, contests=contests, language=language or campaign.language)
+    tell(notes)
+    if projects:
+        brought, notes = read_campaigns([projects], finished=False, **reading)
+        campaign, more_notes = latest_proposals(brought)
+        tell(notes + more_notes)
+    if city:
+        loaded = load_city(city, terminal_progress())
+        tell([loaded.gaps()])
+        if not projects:
+            campaign = loaded.campaign(cycle) if cycle else loaded.campaigns[-1]
+        past = loaded.before(campaign.cycle) if campaign.cycle else loaded.history
+        campaign = in_city(campaign, past)
+    scenario = saved_scenario(campaign)
+    campaign = with_funding(with_terms(campaign, scenario), budget, rule, district_budgets, common_pot)
+    return past, replace(campaign, language=language or campaign.language), without_terms(scenario)
 
 
 def options_for(models: Sequence[str], **chosen: Any) -> Options:
@@ -59,20 +86,15 @@ def options_for(models: Sequence[str], **chosen: Any) -> Options:
 
         if choice := configured_choice():
             llm = Llm(open_model(choice))
-            tell([llm.model.caution] if llm.model.caution else [])
+            tell([llm.model.caution])
     return Options(llm=llm, progress=terminal_progress(), **chosen)
 
 
-def tell_estimate(llm: Llm, requests: Sequence[Request]) -> None:
-    estimate = llm.estimate(requests)
+def tell_estimate(llm: Llm, estimate: Estimate) -> None:
     tell([f"{llm.model.name} at {llm.model.destination or 'this machine'}. {estimate.describe()}"])
 
 
 def tell_usage(llm: Llm) -> None:
     used = llm.usage
-    tell(
-        [
-            f"Used {used.calls} calls and {used.cached_calls} cached; {used.input_tokens} tokens in, "
-            f"{used.output_tokens} out."
-        ]
-    )
+    calls = f"Used {used.calls} calls and {used.cached_calls} cached"
+    tell([f"{calls}; {used.input_tokens} tokens in, {used.output_tokens} out."])

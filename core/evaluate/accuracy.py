@@ -1,25 +1,25 @@
 """The sentence on measured accuracy that stands beside every forecast."""
 
-import numpy as np
-
-from .. import metrics
+from ..campaign import Campaign
 from ..forecast.base import Forecaster
+from ..forecast.learned.checks import draft_tau, mean_tau
+from ..forecast.learned.model import Learned
 from ..i18n import _, percent
 from .published import benchmark, pairs_right
-from .scores import FEWEST_PROJECTS
 
 
 def tested_tau(fitted: Forecaster) -> float | None:
     """The τ of a forecaster on the last cycle of its own history, from the cycles before it, where there are any."""
     if len(fitted.history) < 2 or (votes := fitted.hindcast()) is None:
         return None
-    contests = fitted.history[-1].projects.assign(ours=votes).groupby("contest")
-    scored = [
-        (metrics.tau(rows["ours"], rows["votes"]), len(rows)) for _key, rows in contests if len(rows) >= FEWEST_PROJECTS
-    ]
-    return (
-        float(np.average([tau for tau, _size in scored], weights=[size for _tau, size in scored])) if scored else None
-    )
+    return mean_tau(fitted.history[-1].projects, votes)
+
+
+def list_accuracy(fitted: Forecaster, campaign: Campaign) -> str:
+    """A list that is mostly unpriced is forecast as drafts are, and no better."""
+    if isinstance(fitted, Learned) and campaign.projects["cost"].isna().mean() > 0.5:
+        return accuracy_of(fitted, draft_tau(fitted), drafts=True)
+    return accuracy_of(fitted, tested_tau(fitted))
 
 
 def accuracy_of(fitted: Forecaster, tau: float | None, *, drafts: bool = False) -> str:

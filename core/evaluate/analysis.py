@@ -8,6 +8,7 @@ from ..forecast.base import Options
 from ..forecast.scale import log_votes
 from ..i18n import _, number
 from ..jobs import Progress
+from ..text.names import each_name
 from .backtest import Backtest
 from .scores import Scores
 
@@ -51,7 +52,7 @@ def bias_by(projects: pd.DataFrame, column: str) -> pd.DataFrame:
         bands = pd.qcut(rows["cost"], _COST_BANDS, duplicates="drop")
         groups = rows["cost"].groupby(bands).transform(lambda costs: f"{number(costs.min())} – {number(costs.max())}")
     else:
-        groups = rows[column].str.split(",").explode().str.strip().replace("", None)
+        groups = each_name(rows[column])
     table = rows["miss"].loc[groups.index].groupby(groups.to_numpy()).agg(["size", "mean"]).sort_values("mean")
     clear = table["mean"].abs() > 2 * rows["miss"].std() / np.sqrt(table["size"])
     return pd.DataFrame({"projects": table["size"], "over": np.expm1(table["mean"]), "clear": clear})

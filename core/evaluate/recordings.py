@@ -1,13 +1,19 @@
-"""The forecasts that Zambrano et al. (2025) recorded, for comparing without a key."""
+"""Recorded forecasts, for comparing without a key: those of Zambrano et al. (2025), and a frontier LLM's."""
 
-from ..campaign import Campaign
+import pandas as pd
+
+from ..campaign import KEY, Campaign
 from ..forecast.base import predictions
 from ..forecast.run import Forecast
 from ..forecast.uncertainty import Deviations
-from ..i18n import _
+from ..i18n import N_, _
+from ..settings import DATA
 from ..sources import described_campaigns
 from ..sources.downloads import Missing, Unreachable
+from ..workspace.identity import campaign_id, is_public
 
+STRONG_FILE = DATA / "recordings.csv"  # Model-labelled. benchmarks/strong_model.py writes it.
+STRONG_SOURCE = N_("frontier LLM, recording")
 _PROMPTS = {"nc": "simple_prompt", "rag": "rag_cot", "rag-sb": "rag_sb", "ic": "in_context"}
 _CAMPAIGNS = {
     ("Toulouse", 2024): ("tls", {"pvm": "pva_pca10", "knn": "knn_pca2"}),
@@ -21,12 +27,14 @@ def recorded_contests(campaign: Campaign) -> list[str]:
     return [
         contest
         for contest in campaign.contests
-        if key in _CAMPAIGNS and contest == described_campaigns.CAMPAIGNS[key].contest.id
+        if key in _CAMPAIGNS
+        and is_public(campaign_id(campaign))
+        and contest == described_campaigns.CAMPAIGNS[key].contest.id
     ]
 
 
 def recordings(campaign: Campaign, *, english: bool = False) -> list[Forecast]:
-    """Those that can be had. With `english`, the runs on translated texts and prompts."""
+    """Those of the paper that can be had. With `english`, the runs on translated texts and prompts."""
     if not (contests := recorded_contests(campaign)):
         return []
     prefix, baselines = _CAMPAIGNS[campaign.city, campaign.cycle]
@@ -45,4 +53,16 @@ def recordings(campaign: Campaign, *, english: bool = False) -> list[Forecast]:
         reasoning = rows["out"].fillna("").to_numpy() if "out" in rows else ""
         source = _("recording") if model in baselines else _("GPT-4 Turbo, recording")
         found.append(Forecast(model, blind, predictions(rows["predicted_votes"], reasoning), Deviations.none(), source))
+    return found
+
+
+def strong_recordings(campaign: Campaign) -> list[Forecast]:
+    """A frontier LLM's answers to this product's prompts, where it was asked about this public campaign."""
+    answers = pd.read_csv(STRONG_FILE, dtype={"project_id": str})
+    answers = answers[(answers["campaign"] == campaign_id(campaign)) & answers["contest"].isin(campaign.contests)]
+    found = []
+    for model, rows in answers.groupby("model"):
+        blind = campaign.only(*rows["contest"].unique()).blind()
+        votes = blind.projects[KEY].merge(rows, "left", KEY)["votes"]
+        found.append(Forecast(str(model), blind, predictions(votes), Deviations.none(), _(STRONG_SOURCE)))
     return found

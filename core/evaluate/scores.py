@@ -9,11 +9,11 @@ import pandas as pd
 from .. import metrics
 from ..campaign import KEY, Campaign
 from ..errors import UserError
+from ..forecast.learned.checks import FEWEST_PROJECTS
 from ..forecast.run import Forecast
-from ..i18n import _, number
+from ..i18n import _, ngettext, number
 from ..rules import winners
 
-FEWEST_PROJECTS = 10
 RESAMPLES = 400
 
 
@@ -58,6 +58,15 @@ def score(forecasts: Sequence[Forecast], result: Campaign) -> Scores:
         raise UserError(_("No contest has two projects with both a forecast and a result, so nothing can be scored."))
     if sizes.max() < FEWEST_PROJECTS:
         notes.append(_("No contest has ten projects, so these scores are very uncertain."))
+    elif small := int((sizes < FEWEST_PROJECTS).sum()):
+        notes.append(
+            ngettext(
+                "{count} project of {total} is not scored, because its contest has fewer than ten.",
+                "{count} projects of {total} are not scored, because their contests have fewer than ten.",
+                small,
+                total=number(len(shared)),
+            )
+        )
     shared = shared[sizes >= (FEWEST_PROJECTS if sizes.max() >= FEWEST_PROJECTS else 2)]
     random = np.random.default_rng(0)
     samples = {

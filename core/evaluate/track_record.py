@@ -49,20 +49,26 @@ def measure_record(llm: Forecast, learned: Forecast, cost: Forecast, result: Cam
     )
 
 
-def describe(record: TrackRecord | None) -> str:
-    """The sentence that stands beside an LLM's number."""
+def describe_test(record: TrackRecord | None) -> str:
+    """How the LLM did in its backtest."""
     if record is None:
-        return _("Its accuracy here has not been measured, so it does not count towards the main forecast.")
-    values = {"right": percent(pairs_right(record.tau)), "cost": percent(pairs_right(record.cost_tau))}
-    sentence = _(
+        return _("Its accuracy here has not been measured.")
+    return _(
         "Tested on {count} projects of {cycle}, it put {right} of pairs in the right order; cost alone did {cost}.",
         count=number(record.projects),
         cycle=record.cycle,
-        **values,
+        right=percent(pairs_right(record.tau)),
+        cost=percent(pairs_right(record.cost_tau)),
     )
-    if trusted(record):
-        return f"{sentence} " + _("It counts for {share} of the combined forecast.", share=percent(record.weight))
-    return f"{sentence} " + _("It does not count towards the main forecast.")
+
+
+def describe(record: TrackRecord | None) -> str:
+    """`describe_test`, and what follows from it for the blend."""
+    if record and trusted(record):
+        weight = _("It counts for {share} of the combined forecast.", share=percent(record.weight))
+    else:
+        weight = _("It does not count towards the main forecast.")
+    return f"{describe_test(record)} {weight}"
 
 
 def with_measured_deviations(llm: Forecast, record: TrackRecord | None) -> Forecast:
@@ -83,7 +89,7 @@ def headline(learned: Forecast, llm: Forecast, record: TrackRecord | None) -> tu
     # The backtest weighed the order within contests, so the level stays that of `learned`.
     offset = log_votes(learned.votes) - log_votes(llm.votes)
     levelled = np.exp(log_votes(llm.votes) + offset - centred(offset, groups))
-    blended = llm.predictions.assign(votes=blend(learned.votes, levelled, record.weight))
+    blended = learned.predictions.assign(votes=blend(learned.votes, levelled, record.weight))
     deviations = replace(learned.deviations, own=min(learned.deviations.own, record.deviations[0]))
     combined = replace(
         learned, model=f"learned + {llm.model}", source=llm.source, predictions=blended, deviations=deviations

@@ -1,68 +1,73 @@
 """A shortlist as CSV, as a workbook and as a report."""
 
-from datetime import date
-
 import pandas as pd
 
-from ..drafting.advice import ADVICE_ONLY, chance_text
-from ..forecast.run import rounded
+from ..drafting.advice import chance_text
+from ..drafting.labels import contest_names
+from ..forecast.run import COLUMNS, DETAILS, rounded
 from ..i18n import _
 from ..reports import render
+from ..rules import describe_rule
 from ..spreadsheets import to_csv, to_xlsx
-from .outlook import GROUPS, Outlook
+from . import description
+from .shortlist import GROUPS, Shortlist
 
 
-def as_csv(outlook: Outlook) -> bytes:
-    return to_csv(_rows(outlook))
+def as_csv(shortlist: Shortlist) -> bytes:
+    return to_csv(_rows(shortlist))
 
 
-def as_xlsx(outlook: Outlook) -> bytes:
-    spending = {name: outlook.spending(name).round(1).reset_index(names=name) for name in ("district", "category")}
-    return to_xlsx({"forecast": _rows(outlook), **spending, "about": pd.DataFrame({"about": about(outlook)})})
-
-
-def as_report(outlook: Outlook) -> bytes:
-    campaign, table = outlook.forecast.campaign, outlook.table
-    contests = [
-        (
-            campaign.contests[str(key)],
-            [
-                (_(GROUPS[group]), part.to_dict("records"))
-                for group in GROUPS
-                if len(part := rows[rows["group"] == group])
-            ],
-        )
-        for key, rows in table.groupby("contest")
+def as_xlsx(shortlist: Shortlist) -> bytes:
+    spending = {name: shortlist.spending(name).round(1).reset_index(names=name) for name in ("district", "category")}
+    budgets = pd.DataFrame(description.budgets(shortlist), columns=["contest_name", "part", "budget", "rule"])
+    about = [*description.assumptions(shortlist), *description.edits(shortlist), *description.about(shortlist)]
+    duplicates = [
+        (number, title) for number, group in enumerate(shortlist.duplicates, 1) for title in group["title"].tolist()
     ]
-    groups = {_("District"): "district", _("Category"): "category"}
-    return render(
-        "shortlist",
-        title=_("Forecast of the shortlist: {campaign}", campaign=f"{campaign.city} {campaign.cycle or ''}".strip()),
-        invented=campaign.invented or any(past.invented for past in outlook.history),
-        about=about(outlook),
-        currency=campaign.currency,
-        contests=contests,
-        spending={name: outlook.spending(column) for name, column in groups.items() if table["expected_winner"].any()},
-        duplicates=[group["title"].tolist() for group in outlook.review.duplicates],
-        flagged=outlook.review.addressing_model["title"].tolist(),
-        chance_text=chance_text,
+    return to_xlsx(
+        {
+            "forecast": _rows(shortlist),
+            **spending,
+            "budgets": budgets,
+            "duplicates": pd.DataFrame(duplicates, columns=["group", "title"]),
+            "about": pd.DataFrame({"about": about}),
+        }
     )
 
 
-def about(outlook: Outlook) -> list[str]:
-    """The model, its history, its measured accuracy and its limits."""
-    invented = any(past.invented for past in [outlook.forecast.campaign, *outlook.history])
-    sentences = [
-        _("Forecast by {model} on {date}.", model=outlook.forecast.label, date=date.today()),
-        _("This town and its results are invented.") * invented,
-        outlook.history_sentence(),
-        outlook.accuracy,
-        _("Four in five results are expected within their range. Campaigning by proposers cannot be foreseen."),
-        *outlook.notes,
-        _(ADVICE_ONLY),
-    ]
-    return [sentence for sentence in sentences if sentence]
+def as_report(shortlist: Shortlist) -> bytes:
+    campaign, table = shortlist.forecast.campaign, shortlist.table
+    contests = []
+    for key, name in contest_names(campaign).items():
+        rows = table[table["contest"] == key]
+        groups = [(_(label), rows[rows["group"] == group].to_dict("records")) for group, label in GROUPS.items()]
+        contests.append((name, campaign.contests[key], [(label, part) for label, part in groups if part]))
+    columns = {_("District"): "district", _("Category"): "category"} if table["expected_winner"].any() else {}
+    named = f"{campaign.city} {campaign.cycle or ''}".strip()
+    return render(
+        "shortlist",
+        title=_("Forecast of the shortlist: {campaign}", campaign=named) if named else _("Forecast of the shortlist"),
+        invented=description.is_invented(shortlist),
+        about=description.about(shortlist),
+        assumptions=[*description.assumptions(shortlist), *description.edits(shortlist)],
+        currency=campaign.currency,
+        contests=contests,
+        spending={name: shortlist.spending(column) for name, column in columns.items()},
+        duplicates=[group["title"].tolist() for group in shortlist.duplicates],
+        flagged=shortlist.flagged,
+        chance_text=chance_text,
+        describe_rule=describe_rule,
+    )
 
 
-def _rows(outlook: Outlook) -> pd.DataFrame:
-    return rounded(outlook.table).assign(model=outlook.forecast.label)
+def _rows(shortlist: Shortlist) -> pd.DataFrame:
+    """An estimate never stands in the column of stated costs."""
+    table = rounded(shortlist.table)
+    added = table.drop(columns=[*COLUMNS, *DETAILS, "cost_estimated"])
+    rows = table[COLUMNS + DETAILS].assign(
+        cost=table["cost"].mask(table["cost_estimated"]),
+        model=shortlist.forecast.label,
+        estimated_cost=table["cost"].where(table["cost_estimated"]).round(),
+        contest_name=table["contest"].map(contest_names(shortlist.forecast.campaign)),
+    )
+    return rows.join(added)

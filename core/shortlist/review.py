@@ -1,10 +1,8 @@
 """What an organizer should look at in the proposals themselves, whatever the model."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
-import pandas as pd
-
-from ..campaign import KEY, Campaign, History
+from ..campaign import Campaign, History
 from ..drafting.advice import outcome_sentence
 from ..drafting.precedents import Precedents
 from ..jobs import Progress
@@ -17,27 +15,28 @@ _PRECEDENTS = 3
 
 @dataclass(frozen=True, eq=False)
 class Review:
-    duplicates: list[pd.DataFrame]
-    related: list[pd.DataFrame]
-    addressing_model: pd.DataFrame
-    precedents: dict[tuple[str, str], list[str]]
+    """Projects are given by their stable ids."""
+
+    duplicates: list[list[str]] = field(default_factory=list)
+    related: list[list[str]] = field(default_factory=list)  # The same idea in other places.
+    addressing_model: list[str] = field(default_factory=list)
+    precedents: dict[str, list[str]] = field(default_factory=dict)
 
 
-def review(history: History, campaign: Campaign, progress: Progress) -> Review:
-    projects = campaign.blind().projects
+def review_proposals(history: History, campaign: Campaign, progress: Progress) -> Review:
+    blind = campaign.blind()
+    projects, ids = blind.projects, blind.stable_ids
     titles = projects["title"].tolist()
     overlaps = find_overlaps(projects, encode(titles, progress=progress))
     precedents = {}
     if history:
         past = Precedents(history, progress)
         records = past.projects.to_dict("records")
-        for key, rows in zip(
-            projects[KEY].itertuples(index=False, name=None), past.nearest(titles, _PRECEDENTS), strict=True
-        ):
+        for key, rows in zip(ids, past.nearest(titles, _PRECEDENTS), strict=True):
             precedents[key] = [f"{records[row]['title']} ({outcome_sentence(records[row])})" for row in rows]
     return Review(
-        [projects.iloc[list(group.rows)] for group in overlaps if group.kind == "duplicate"],
-        [projects.iloc[list(group.rows)] for group in overlaps if group.kind == "related"],
-        projects[(projects["title"] + " " + projects["description"]).map(addresses_model).astype(bool)],
+        [ids[list(group.rows)].tolist() for group in overlaps if group.kind == "duplicate"],
+        [ids[list(group.rows)].tolist() for group in overlaps if group.kind == "related"],
+        ids[(projects["title"] + " " + projects["description"]).map(addresses_model).astype(bool)].tolist(),
         precedents,
     )

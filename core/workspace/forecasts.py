@@ -1,5 +1,6 @@
 """What is kept with a campaign, own or public: forecasts, track records, scenarios, runs and simulations."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import TypeVar
 
@@ -20,18 +21,25 @@ def keep(kind: Kind[Owned], record: Owned) -> None:
 
 
 def keep_forecast(new: SavedForecast) -> None:
-    """It replaces only those of the same day, model and source that have no project which it lacks."""
-
-    def series(saved: SavedForecast) -> tuple[object, ...]:
-        return saved.model, saved.source, saved.english, saved.before_vote, saved.made
-
+    """It replaces only those of its own day and series that have no project which it lacks."""
     covered = {row[0] for row in new.rows}
     with transaction() as change:
         require_owner(new.campaign_id)
         for old in FORECASTS.all(new.campaign_id):
-            if series(old) == series(new) and covered.issuperset(row[0] for row in old.rows):
+            if (old.series, old.made) == (new.series, new.made) and covered.issuperset(row[0] for row in old.rows):
                 change.remove(FORECASTS, old.key)
         change.put(FORECASTS, new)
+
+
+def delete_forecasts(forecasts: Sequence[SavedForecast]) -> None:
+    """With the track records that rest on those which were backtests."""
+    with transaction() as change:
+        for forecast in forecasts:
+            change.remove(FORECASTS, forecast.key)
+            for record in [] if forecast.before_vote else TRACK_RECORDS.all(forecast.campaign_id):
+                tested = record.model, record.source, record.english
+                if tested == (forecast.model, forecast.source, forecast.english) and not record.drafts:
+                    change.remove(TRACK_RECORDS, record.key)
 
 
 def keep_track_record(record: TrackRecord, result: Campaign) -> None:

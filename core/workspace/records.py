@@ -64,6 +64,11 @@ class SavedForecast:
     def key(self) -> str:
         return f"{self.campaign_id}.{self.id}"
 
+    @property
+    def series(self) -> tuple[object, ...]:
+        """Equal for forecasts of which one may take the other's place."""
+        return self.model, self.source, self.english, self.before_vote
+
 
 @dataclass(frozen=True)
 class TrackRecord:
@@ -204,6 +209,8 @@ class ChosenLlm:
 
     name: str
     base_url: str = ""
+    needs_key: bool = False
+    prices: tuple[float, float] | None = None  # Per million tokens, in and out.
 
     @property
     def key(self) -> str:

@@ -1,14 +1,22 @@
 """The Compare models page's table and charts."""
 
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import cycle
+
 import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 
 from core.evaluate import analysis
 from core.evaluate.scores import Scores
+from core.forecast.registry import FORECASTERS
 from core.i18n import _, number, percent
-from pages.shared.charts import BLUE, GREY, ORANGE, bar_chart, model_colour, show_chart, show_table
+from pages.shared.charts import BLUE, GREY, ORANGE, bar_chart, log_axis, model_colour, show_chart, show_table
 from pages.shared.text import chart_text, escape
+
+_MOST_LINES = 8
+_MAIN_MODELS = ("learned", "cost", "ic", "rag", "whole-list")
 
 
 def summary_table(scores: Scores) -> None:
@@ -29,15 +37,17 @@ def summary_table(scores: Scores) -> None:
         _("Tokens"): numbers["tokens"],
     }
     show_table(pd.DataFrame(table), _("Each model's scores"))
-    st.caption(
-        _(
-            "τ is 1 for the right order and 0 for chance; τ-b, which the paper uses, also rewards ties. Coverage is "
-            "the share of results within the 80% interval. Brier scores the chances of funding: lower is better."
-        )
+
+
+def legend() -> str:
+    return _(
+        "τ is 1 for the right order and 0 for chance; τ-b, which the paper uses, also rewards ties. Coverage is "
+        "the share of results within the 80% interval. Brier scores the chances of funding: lower is better."
     )
 
 
 def tau_chart(scores: Scores) -> None:
+    st.markdown("**" + _("How well does each model order the projects?") + "**")
     rows = scores.summary.sort_values("tau")
     spread = {"array": rows["tau_high"] - rows["tau"], "arrayminus": rows["tau"] - rows["tau_low"], "color": GREY}
     marker = {
@@ -54,7 +64,10 @@ def tau_chart(scores: Scores) -> None:
             hoverinfo="text+x",
         )
     )
-    ticks = {"tickvals": list(range(len(rows))), "ticktext": [chart_text(label, 26) for label in rows.index]}
+    ticks = {
+        "tickvals": list(range(len(rows))),
+        "ticktext": [_tick(row.model, row.source) for row in rows.itertuples()],
+    }
     figure.update_layout(xaxis_title="τ", yaxis=ticks | {"showgrid": False, "zeroline": False})
     table = (
         rows[["tau", "tau_low", "tau_high"]]
@@ -62,34 +75,42 @@ def tau_chart(scores: Scores) -> None:
         .set_axis(["τ", _("Low"), _("High")], axis=1)
         .reset_index(names=_("Model"))
     )
-    show_chart(figure, _("Each model's τ with its 95% interval"), table, "tau", height=80 + 32 * len(rows))
+    show_chart(figure, _("Each model's τ with its 95% interval"), table, "tau", height=80 + 38 * len(rows))
 
 
 def lines(curves: pd.DataFrame, scores: Scores, x_title: str, y_title: str, key: str) -> None:
-    """A line for each column. Recordings and LLMs are dashed; what is no model is dotted."""
+    """A line for each column. Of many, only the main models' are drawn until the legend is clicked."""
     figure = go.Figure()
-    for at, label in enumerate(curves):
-        model, source = (
-            scores.summary.loc[label, ["model", "source"]] if label in scores.summary.index else (label, None)
-        )
-        line = {"color": model_colour(model), "dash": "dash" if source else "solid"}
-        if source is None and label not in ("pvm", "knn"):
-            line = {"color": GREY, "dash": "dot" if at % 2 else "dashdot"}
+    references = cycle(("longdash", "dashdot"))
+    dashes: defaultdict[str, Iterator[str]] = defaultdict(lambda: cycle(("solid", "dot", "dash", "dashdot")))
+    # The better a forecast, the more solid its line among those of its model.
+    models = scores.summary.sort_values("tau", ascending=False)["model"]
+    styles = {label: {"color": model_colour(model), "dash": next(dashes[model])} for label, model in models.items()}
+    for label in curves:
+        line = styles.get(label) or {"color": GREY, "dash": next(references)}
+        if label in FORECASTERS and label not in styles:
+            line = {"color": model_colour(label)}
+        minor = len(curves.columns) > _MOST_LINES and label in models and models[label] not in _MAIN_MODELS
         points = curves[label].dropna()
         figure.add_scatter(
             x=points.index,
             y=points,
-            name=chart_text(label, 36),
+            name=chart_text(label, 40),
             mode="lines+markers" if len(points) < 12 else "lines",
             line=line,
+            visible="legendonly" if minor else True,
         )
     figure.update_layout(xaxis_title=x_title, yaxis_title=y_title)
-    show_chart(figure, f"{y_title} / {x_title}", curves.round(3).reset_index(names=x_title), key, height=440)
+    table = curves.round(3).reset_index(names=x_title)
+    show_chart(figure, f"{y_title} / {x_title}", table, key, height=380 + 14 * len(curves.columns))
 
 
-def top_projects(scores: Scores, projects: pd.DataFrame) -> None:
+def top_jaccard(scores: Scores, projects: pd.DataFrame) -> None:
     st.markdown("**" + _("How much of the real top k does each model find?") + "**")
     lines(analysis.top_jaccard_curves(projects), scores, "k", _("Jaccard index"), "jaccard")
+
+
+def top_costs(scores: Scores, projects: pd.DataFrame) -> None:
     st.markdown("**" + _("What would its top k cost?") + "**")
     lines(analysis.cumulative_costs(projects), scores, "k", _("Cumulative cost"), "cumulative")
 
@@ -108,9 +129,7 @@ def scatter(rows: pd.DataFrame, model: str) -> None:
         hovertext=rows["title"].map(chart_text),
         name=_("Projects"),
     )
-    figure.update_layout(
-        xaxis={"title": _("Real votes"), "type": "log"}, yaxis={"title": _("Forecast votes"), "type": "log"}
-    )
+    figure.update_layout(xaxis=log_axis(ends, _("Real votes")), yaxis=log_axis(ends, _("Forecast votes")))
     table = pd.DataFrame(
         {
             _("Title"): rows["title"],
@@ -187,3 +206,7 @@ def language_chart(taus: pd.DataFrame) -> None:
         "languages",
         height=100 + 44 * len(taus),
     )
+
+
+def _tick(model: str, source: str) -> str:
+    return f"<b>{chart_text(model, 26)}</b>" + (f"<br>{chart_text(source, 26)}" if source else "")

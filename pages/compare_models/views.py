@@ -1,57 +1,45 @@
 """The Compare models page's forecasts, and the tabs that need more work than a chart."""
 
+from collections.abc import Hashable
 from functools import partial
 
 import pandas as pd
 import streamlit as st
-from core.evaluate.runs import in_english
 
+from core.comparison.compare import Comparison, compare_models
 from core.evaluate import analysis
 from core.evaluate.backtest import Backtest
 from core.evaluate.other_rules import under_rule
-from core.evaluate.published import PAPER_DIMENSIONS
-from core.evaluate.recordings import recorded_contests, recordings
 from core.evaluate.scores import Scores
 from core.forecast.base import Options
-from core.forecast.run import Forecast
-from core.i18n import _, money, number
-from core.rules import RULES
+from core.i18n import _, money, ngettext, number
+from core.rules import RULES, outcome_note, rule_label
+from core.sources.cities import City
 from pages.compare_models import charts
 from pages.shared.charts import show_table
 from pages.shared.cities import pick_contest
 from pages.shared.jobs import remembered
+from pages.shared.text import captions
 
 
-def forecast_of(test: Backtest, model: str, dimension: int | None = None) -> Forecast:
-    key = (
-        "backtest",
-        model,
-        dimension,
-        *test.result.contests.values(),
-        *(one.fingerprint for one in [*test.history, test.result]),
+def compared(city: City, test: Backtest, *, paper_dimensions: bool = False, english: bool = False) -> Comparison:
+    """The models run once. The saved forecasts are read each time."""
+    made = remembered(
+        ("comparison", paper_dimensions, english, city.gaps(), *_fingerprints(test)),
+        lambda progress: compare_models(
+            city,
+            test.result.cycle,
+            contests=test.contests,
+            options=Options(english=english, progress=progress),
+            recorded=True,
+            paper_dimensions=paper_dimensions,
+        ),
     )
-    return remembered(key, lambda progress: test.forecast(model, Options(dimension=dimension, progress=progress)))
+    return made.with_saved()
 
 
-def recorded(test: Backtest, english: bool = False) -> list[Forecast]:
-    return remembered(
-        ("recordings", english, *(one.fingerprint for one in [test.result])),
-        lambda progress: recordings(test.result, english=english),
-    )
-
-
-def live_forecasts(test: Backtest, models: list[str]) -> list[Forecast]:
-    """The chosen models and `cost`."""
-    label = _("Use the paper's PCA dimensions, which it chose on this very result")
-    as_paper = recorded_contests(test.result) and st.toggle(label)
-    return [
-        forecast_of(test, name, PAPER_DIMENSIONS.get((name, test.result.city)) if as_paper else None)
-        for name in [*models, "cost"]
-    ]
-
-
-def one_contest(test: Backtest, scores: Scores) -> pd.DataFrame:
-    contest = pick_contest(test.result.only(*scores.projects["contest"].unique()), "compare_contest")
+def one_contest(test: Backtest, scores: Scores, key: str) -> pd.DataFrame:
+    contest = pick_contest(test.result.only(*scores.projects["contest"].unique()), key)
     return scores.projects[scores.projects["contest"] == contest]
 
 
@@ -64,34 +52,45 @@ def dimensions(test: Backtest, scores: Scores) -> None:
     st.write(
         _("The paper kept the dimension that scored best on the result. Ballotcast picks it on the history instead.")
     )
-    taus = remembered(
-        ("dimensions", *(one.fingerprint for one in [*test.history, test.result])),
-        partial(analysis.tau_by_dimension, test),
-    )
+    taus = remembered(("dimensions", *_fingerprints(test)), partial(analysis.tau_by_dimension, test))
     charts.lines(taus, scores, _("PCA dimension"), "τ", "dimensions")
 
 
-def languages(test: Backtest, scores: Scores, models: list[str], saved: list[Forecast]) -> None:
-    if not test.result.has_english:
+def languages(city: City, original: Comparison) -> None:
+    if not original.test.result.has_english:
         st.info(_("This campaign has no English translation. Toulouse 2024 and Wrocław 2017 do."))
         return
-    english = test.in_english()
-    forecasts = [*(forecast_of(english, name) for name in models), *recorded(test, english=True), *in_english(saved)]
-    charts.language_chart(analysis.by_language(scores, test.score(forecasts or [forecast_of(english, "cost")])))
+    english = compared(city, original.test, english=True)
+    charts.language_chart(analysis.by_language(original.scores, english.scores))
 
 
 def other_rules(test: Backtest) -> None:
     contest = pick_contest(test.result, "rule_contest")
-    rule = st.selectbox(_("What would this rule have funded?"), RULES, RULES.index("equalshares"))
-    rows = remembered(
-        ("rule", rule, test.result.contests[contest], *(one.fingerprint for one in [test.result])),
-        lambda progress: under_rule(test.result, contest, rule),
+    rule = st.selectbox(
+        _("What would this rule have funded?"),
+        RULES,
+        RULES.index("equalshares"),
+        format_func={rule: rule_label(rule) for rule in RULES}.__getitem__,
+        key="other_rule",
+        persist_state="session",
     )
+    rows = remembered(
+        ("rule", rule, contest, test.result.fingerprint), lambda _progress: under_rule(test.result, contest, rule)
+    )
+    outcomes = {"funded": _("Funded"), "instead": _("Under this rule")}
     with st.container(horizontal=True):
-        for label, column in ((_("Projects funded"), "funded"), (_("Under {rule}", rule=rule), "instead")):
+        for column, label in outcomes.items():
             spent = money(rows.loc[rows[column], "cost"].sum(), test.result.currency)
             st.metric(label, number(rows[column].sum()), spent, delta_color="off", delta_arrow="off", border=True)
-    names = {"title": _("Title"), "votes": _("Votes"), "cost": _("Cost"), "funded": _("Funded"), "instead": rule}
+    captions([outcome_note(test.result.only(contest)), _("The other rule is worked out on one list for the contest.")])
+    names = {"title": _("Title"), "votes": _("Votes"), "cost": _("Cost")} | outcomes
     changed = rows.loc[rows["funded"] != rows["instead"], list(names)].rename(columns=names)
-    st.markdown("**" + _("Projects whose outcome differs: {count}", count=len(changed)) + "**")
-    show_table(changed, _("Projects whose outcome differs: {count}", count=len(changed)))
+    heading = ngettext(
+        "The outcome differs for {count} project", "The outcome differs for {count} projects", len(changed)
+    )
+    st.markdown(f"**{heading}**")
+    show_table(changed, heading)
+
+
+def _fingerprints(test: Backtest) -> list[Hashable]:
+    return [campaign.fingerprint for campaign in [*test.history, test.result]]

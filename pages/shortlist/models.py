@@ -1,29 +1,31 @@
-"""The Shortlist page's forecasts: one with no LLM, which leads, and an LLM's beside it."""
+"""Choosing the Shortlist page's model: one with no LLM leads, and an LLM's forecast stands beside it."""
 
 from dataclasses import replace
 
 import streamlit as st
 
 from core.campaign import Campaign, History
-from core.comparison.saved import save_forecast, saved_forecasts
-from core.evaluate.accuracy import accuracy_of, tested_tau
-from core.evaluate.track_record import headline
+from core.comparison.saved import save_forecast
 from core.forecast.base import Options
 from core.forecast.pasted import CopyPastePrompt
-from core.forecast.registry import FORECASTERS, create, usable
-from core.forecast.run import Forecast, forecast
+from core.forecast.registry import FORECASTERS, usable
+from core.forecast.run import Forecast
 from core.i18n import _
-from core.jobs import Job, Progress
+from core.shortlist.forecasting import ask_llm, estimate_asking, forecast_shortlist, saved_answer
+from core.shortlist.proposals import under_own_names
+from core.shortlist.shortlist import Shortlist
+from core.workspace.records import Scenario
 from pages.shared import llm as llms
-from pages.shared.jobs import follow, remembered
+from pages.shared.frame import errors_as_messages
+from pages.shared.jobs import find_jobs, follow, forget_job, remembered, start_job
 from pages.shared.paste import paste_forecast
 from pages.shared.text import escape
 
 _PASTED = "pasted"
 
 
-def forecasts(history: History, campaign: Campaign, kept: bool, key: str) -> tuple[Forecast, Forecast | None, str]:
-    """The forecast that leads, an LLM's if there is one, and their measured accuracy."""
+def choose_forecast(history: History, campaign: Campaign) -> Shortlist:
+    """The shortlist before any scenario."""
     labels = {name: f"{name}: {_(FORECASTERS[name].summary)}" for name in usable(history)}
     labels[_PASTED] = _("whole-list, through any chat assistant: needs no key")
     model = st.selectbox(
@@ -31,45 +33,48 @@ def forecasts(history: History, campaign: Campaign, kept: bool, key: str) -> tup
     )
     with_llm = model == _PASTED or FORECASTERS[model].uses_llm
     leading = "learned" if with_llm else model
-
-    def work(progress: Progress) -> tuple[Forecast, str]:
-        forecaster = create(leading, Options(progress=progress))
-        return forecast(forecaster, history, campaign), accuracy_of(forecaster, tested_tau(forecaster))
-
-    made, accuracy = remembered(("shortlist", leading, *(one.fingerprint for one in [*history, campaign])), work)
-    made = replace(made, campaign=campaign.blind())  # The budgets may have changed since.
-    if not with_llm:
-        return made, None, accuracy
-    llm = _pasted(history, campaign, kept, key) if model == _PASTED else _asked(model, history, campaign, key)
-    if not llm:
-        return made, None, accuracy
-    lead, llm_accuracy = headline(made, llm)
-    return lead, llm, f"{accuracy} {llm.label}: {llm_accuracy}"
+    shortlist = remembered(
+        ("shortlist", leading, *(one.fingerprint for one in [*history, campaign, under_own_names(campaign)])),
+        lambda progress: forecast_shortlist(
+            history, campaign, leading, scenario=Scenario(), options=Options(progress=progress)
+        ),
+    )
+    llm = None
+    if with_llm:
+        with st.container(border=True), errors_as_messages():
+            llm = _pasted(history, campaign) if model == _PASTED else _asked(model, history, campaign)
+    return shortlist.with_llm(llm) if llm else shortlist
 
 
-def _pasted(history: History, campaign: Campaign, kept: bool, key: str) -> Forecast | None:
-    if fresh := paste_forecast(CopyPastePrompt(history, campaign), key):
-        st.session_state[f"{key}_pasted"] = fresh
-        if kept:
-            save_forecast(fresh)
-    saved = [one for one in saved_forecasts(campaign, dated=False).values() if kept and one.model == "whole-list"]
-    return st.session_state.get(f"{key}_pasted") or (saved[-1] if saved else None)
+def _pasted(history: History, campaign: Campaign) -> Forecast | None:
+    slot = f"shortlist_pasted_{hash(tuple(one.fingerprint for one in [*history, campaign]))}"
+
+    def use(forecast: Forecast) -> None:
+        earlier: Forecast | None = st.session_state.get(slot)
+        if campaign.id:
+            save_forecast(forecast, history, before_vote=not campaign.finished)
+        elif not earlier or forecast.predictions["votes"].count() >= earlier.predictions["votes"].count():
+            st.session_state[slot] = forecast
+
+    paste_forecast(CopyPastePrompt(history, campaign), "shortlist_paste", use)
+    return saved_answer(history, campaign) if campaign.id else st.session_state.get(slot)
 
 
-def _asked(model: str, history: History, campaign: Campaign, key: str) -> Forecast | None:
+def _asked(model: str, history: History, campaign: Campaign) -> Forecast | None:
     if not (llm := llms.require("shortlist_llm")):
         return None
-    slot = f"{key}_{model}_{llm.model.identity}"
-    job: Job[Forecast] | None = st.session_state.get(slot)
+    key = "shortlist-llm", model, llm.model.identity, tuple(one.fingerprint for one in [*history, campaign])
+    job = find_jobs(*key).get(key)
     if job and follow(job, "shortlist_llm"):
         return None
+    made: Forecast | None = job.result if job else None
     if job and job.error:
         st.error(escape(job.error))
-    if not (job and job.result) or job.result.predictions["votes"].isna().any():
-        st.write(llm.estimate(create(model, Options(llm=llm)).fit(history).requests(campaign.blind())).describe())
+    if not made or made.predictions["votes"].isna().any():
+        options = Options(llm=llm)
+        st.write(estimate_asking(history, campaign, model, llm, options).describe())
         if st.button(_("Ask the model"), type="primary"):
-            st.session_state[slot] = Job(
-                lambda progress: forecast(create(model, Options(llm=llm, progress=progress)), history, campaign)
-            )
+            forget_job(key)
+            start_job(key, lambda progress: ask_llm(history, campaign, model, replace(options, progress=progress)))
             st.rerun()
-    return job.result if job else None
+    return made

@@ -1,17 +1,20 @@
-"""The Shortlist page's tabs."""
+"""The Shortlist page's results."""
+
+import math
+import textwrap
 
 import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 
-from core.campaign import Campaign
 from core.drafting.advice import chance_text
-from core.i18n import _, money, number
-from core.shortlist.outlook import GROUPS, Outlook
-from core.shortlist.review import Review
+from core.drafting.labels import contest_names
+from core.i18n import _, money, ngettext, number
+from core.shortlist import description
+from core.shortlist.shortlist import GROUPS, Shortlist
 from pages.shared.charts import BLUE, GREEN, GREY, ORANGE, bar_chart, show_chart, show_table
 from pages.shared.cities import pick_contest
-from pages.shared.text import bullets, chart_text, escape
+from pages.shared.text import bullets, captions, chart_text, escape
 
 _LOOKS = {
     "likely": (GREEN, "circle"),
@@ -20,11 +23,30 @@ _LOOKS = {
     "unknown": (BLUE, "circle"),
 }
 _GROUPS_A_PAGE = 10
+_SHOWN_OF_A_GROUP = 9
 
 
-def ranking(outlook: Outlook) -> None:
-    contest = pick_contest(outlook.forecast.campaign, "shortlist_contest")
-    rows = outlook.table[outlook.table["contest"] == contest]
+def overview(shortlist: Shortlist) -> None:
+    if edits := description.edits(shortlist):
+        st.info("  \n".join(map(escape, edits)), icon=":material/merge:")
+    if flagged := shortlist.flagged:
+        message = _("Texts that seem to address a language model: {titles}", titles="; ".join(flagged[:10]))
+        st.warning(escape(message), icon=":material/flag:")
+    table = shortlist.table
+    with st.container(horizontal=True):
+        for group, name in GROUPS.items():
+            if count := (table["group"] == group).sum():
+                st.metric(_(name), number(count), border=True)
+        if table["expected_winner"].any():
+            spending = money(shortlist.expected_spending, shortlist.proposals.currency)
+            st.metric(_("Expected spending"), escape(spending), border=True)
+    st.markdown(escape(" ".join(description.assumptions(shortlist))))
+    captions([" ".join(description.about(shortlist))])
+
+
+def ranking(shortlist: Shortlist) -> None:
+    contest = pick_contest(shortlist.forecast.campaign, "shortlist_contest")
+    rows = shortlist.table[shortlist.table["contest"] == contest]
     figure = go.Figure()
     for group, (colour, symbol) in _LOOKS.items():
         if len(part := rows[(rows["group"] == group) & rows["rank"].notna()]):
@@ -53,49 +75,51 @@ def ranking(outlook: Outlook) -> None:
         "ranking",
     )
     show_table(_shown(rows), _("The ranked shortlist"), {_("Title"): st.column_config.TextColumn(width="large")})
-    titles = dict(
-        zip(
-            rows.index,
-            (f"{rank}. {title}" for rank, title in zip(rows["rank"], rows["title"], strict=True)),
-            strict=True,
-        )
-    )
+    titles = {
+        key: f"{rank}. {title}" if pd.notna(rank) else title
+        for key, rank, title in rows[["rank", "title"]].itertuples()
+    }
     project = rows.loc[st.selectbox(_("Why? Choose a project"), list(titles), format_func=titles.__getitem__)]
     with st.container(border=True):
         st.text(project["reasoning"] or project["error"] or _("This model gives no reasons."))
-        if (said := project.get("llm_says")) and said != project["reasoning"]:
+        if said := project.get("llm_says"):
             st.text(_("The language model: {reasoning}", reasoning=said))
         if project["precedents"]:
             st.markdown(f"**{_('Similar past projects')}**")
             bullets(project["precedents"].split("\n"))
 
 
-def winners(outlook: Outlook) -> None:
-    rows = outlook.table[outlook.table["expected_winner"]]
+def winners(shortlist: Shortlist) -> None:
+    rows = shortlist.table[shortlist.table["expected_winner"]]
     if rows.empty:
-        st.info(_("Enter a budget, under “Budget, rule and turnout”, to see who would be funded."))
+        st.info(description.why_no_winners(shortlist))
         return
     for place, (column, name) in zip(
         st.columns(2), (("district", _("District")), ("category", _("Category"))), strict=True
     ):
-        spending = outlook.spending(column)
-        table = {
+        spending = shortlist.spending(column)
+        figures = {
             name: spending.index,
             _("Expected spending"): spending["spending"].round(),
             _("Expected winners"): spending["winners"].round(1),
         }
         with place:
             st.markdown(f"**{name}**")
-            bar_chart(pd.DataFrame(table), _("Expected spending in each group"), f"spending_{column}", BLUE)
+            bar_chart(pd.DataFrame(figures), _("Expected spending in each group"), f"spending_{column}", BLUE)
     st.markdown(f"**{_('Expected winners')}**")
     st.caption(_("Funded if every project gets exactly its forecast votes."))
-    show_table(_shown(rows), _("Expected winners"))
+    table = _shown(rows)
+    if len(names := contest_names(shortlist.forecast.campaign)) > 1:
+        table.insert(0, _("Contest"), rows["contest"].map(names))
+    show_table(table, _("Expected winners"))
 
 
-def overlaps(review: Review, campaign: Campaign) -> None:
+def overlaps(shortlist: Shortlist) -> None:
+    campaign = shortlist.forecast.campaign
+    names = contest_names(campaign)
     kinds = {
-        _("Possible duplicates ({count})", count=len(review.duplicates)): review.duplicates,
-        _("The same idea in another place ({count})", count=len(review.related)): review.related,
+        _("Possible duplicates ({count})", count=len(shortlist.duplicates)): shortlist.duplicates,
+        _("The same idea in another place ({count})", count=len(shortlist.related)): shortlist.related,
     }
     groups = kinds[st.radio(_("Show"), list(kinds), horizontal=True)]
     st.caption(
@@ -104,18 +128,19 @@ def overlaps(review: Review, campaign: Campaign) -> None:
             "worded differently."
         )
     )
-    pages = -(-len(groups) // _GROUPS_A_PAGE)
-    start = _GROUPS_A_PAGE * (st.number_input(_("Page"), 1, pages, width=160) - 1 if pages > 1 else 0)
-    for group in groups[start : start + _GROUPS_A_PAGE]:
+    pages = math.ceil(len(groups) / _GROUPS_A_PAGE)
+    page = st.number_input(_("Page"), 1, pages, width=160) if pages > 1 else 1
+    for group in groups[(page - 1) * _GROUPS_A_PAGE : page * _GROUPS_A_PAGE]:
         with st.container(border=True, horizontal=True, gap="medium"):
-            for project in group.head(9).to_dict("records"):
-                cost = money(project["cost"], campaign.currency) if pd.notna(project["cost"]) else ""
-                facts = [project["district"] or campaign.contests[project["contest"]].label, cost]
+            for project in group.head(_SHOWN_OF_A_GROUP).to_dict("records"):
+                facts = [project["district"] or names[project["contest"]]]
+                if pd.notna(project["cost"]) and not project["cost_estimated"]:
+                    facts.append(money(project["cost"], campaign.currency))
                 with st.container(width=260):
-                    st.markdown(f"**{escape(project['title'])}**  \n:small[{escape(' · '.join(filter(None, facts)))}]")
-                    st.text(project["description"][:240] + "…" * (len(project["description"]) > 240))
-            if len(group) > 9:
-                st.caption(_("and {count} more", count=len(group) - 9))
+                    st.markdown(f"**{escape(project['title'])}**  \n:small[{escape(' · '.join(facts))}]")
+                    st.text(textwrap.shorten(project["description"], 240, placeholder="…"))
+            if (more := len(group) - _SHOWN_OF_A_GROUP) > 0:
+                st.caption(ngettext("and {count} more project", "and {count} more projects", more))
 
 
 def _shown(rows: pd.DataFrame) -> pd.DataFrame:
@@ -131,7 +156,10 @@ def _shown(rows: pd.DataFrame) -> pd.DataFrame:
         _("Votes"): rows["predicted_votes"].round(),
         _("Likely range"): ranges,
         **({_("The LLM's votes"): rows["llm_votes"]} if "llm_votes" in rows else {}),
-        _("Cost"): rows["cost"],
-        _("District"): rows["district"],
+        _("Cost"): rows["cost"].round(),
     }
+    if rows["cost_estimated"].any():
+        table[_("Cost is")] = rows["cost_estimated"].map({True: _("estimated"), False: _("stated")})
+    if (rows["district"] != "").any():
+        table[_("District")] = rows["district"]
     return pd.DataFrame(table)

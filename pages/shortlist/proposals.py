@@ -1,0 +1,76 @@
+"""Choosing or uploading the proposals and their history."""
+
+import streamlit as st
+
+from core.campaign import Campaign, History
+from core.forecast.run import before
+from core.i18n import _
+from core.shortlist.proposals import in_city, latest_proposals
+from pages.shared.cities import pick_city
+from pages.shared.text import captions, escape
+from pages.shared.upload import upload_campaigns
+
+
+def choose_proposals() -> tuple[History, Campaign]:
+    sources = {True: _("A campaign that is already here"), False: _("Upload files")}
+    kept = st.radio(
+        _("Proposals"),
+        list(sources),
+        format_func=sources.__getitem__,
+        horizontal=True,
+        key="shortlist_source",
+        persist_state="session",
+    )
+    history, campaign = _from_city() if kept else _from_files()
+    return history, in_city(campaign, history)
+
+
+def _from_city() -> tuple[History, Campaign]:
+    left, right = st.columns(2)
+    city = pick_city(left)
+    labels = {
+        one.cycle: _("{cycle}, as if not yet voted on", cycle=one.cycle) if one.finished else str(one.cycle)
+        for one in reversed(city.campaigns)
+    }
+    # A new cycle, or new results, start the choice afresh at the newest.
+    key = f"shortlist_cycle_{city.id}_{[(one.cycle, one.finished) for one in city.campaigns]}"
+    cycle = right.selectbox(_("Cycle"), list(labels), format_func=labels.__getitem__, key=key, persist_state="session")
+    captions([city.gaps()])
+    return city.before(cycle), city.campaign(cycle)
+
+
+def _from_files() -> tuple[History, Campaign]:
+    left, right = st.columns(2)
+    with left:
+        brought = _uploaded("shortlist_proposals", finished=False)
+    with right:
+        history: History = _uploaded("shortlist_history", finished=True)
+        label = _("Use the results of a city that is already here")
+        if not history and st.toggle(label, key="shortlist_city_history", persist_state="session"):
+            city = pick_city()
+            history = city.history
+            captions([city.gaps()])
+    if not brought:
+        st.stop()
+    campaign, notes = latest_proposals(brought)
+    history, more_notes = before(campaign, history)
+    captions(notes + more_notes)
+    return history, campaign
+
+
+def _uploaded(key: str, *, finished: bool) -> list[Campaign]:
+    """Streamlit empties an uploader when the page is left, so what it held is carried in the session."""
+    state, last, carried = st.session_state, f"{key}_last", f"{key}_carried"
+    if key not in state and state.get(last):
+        state[carried] = state[last]
+    campaigns = upload_campaigns(key, finished=finished)
+    state[last] = ([file.name for file in state[key]], campaigns) if campaigns else None
+    if state[key]:
+        state.pop(carried, None)
+    if carried not in state:
+        return campaigns
+    names, campaigns = state[carried]
+    with st.container(horizontal=True, vertical_alignment="center", border=True):
+        st.markdown(escape(_("Uploaded earlier: {files}", files=", ".join(names))))
+        st.button(_("Remove"), key=f"{key}_remove", on_click=state.pop, args=(carried, None))
+    return campaigns
