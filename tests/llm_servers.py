@@ -1,4 +1,4 @@
-"""Language models for tests: the real small one, a real Ollama server, and scripted stand-ins for faults."""
+"""Language models for tests: the real small one, real Ollama and llama.cpp servers, and stand-ins for faults."""
 
 import json
 import os
@@ -6,6 +6,8 @@ import shutil
 import subprocess
 import threading
 import time
+from collections.abc import Iterator
+from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
@@ -18,6 +20,7 @@ from core.llm.weights import model_folder
 
 SMALL_MODEL = LOCAL_MODELS[0].name
 OLLAMA_CONTEXT = 2048
+LLAMA_KEY = "key-of-the-test-server"
 MODELFILE = '''FROM .
 TEMPLATE """{{ range .Messages }}<|im_start|>{{ .Role }}
 {{ .Content }}<|im_end|>
@@ -33,6 +36,7 @@ class ScriptedModel:
 
     name = identity = "scripted"
     destination = caution = ""
+    thinking_tokens = 0
 
     def __init__(self, reply, context_tokens=100_000):
         self.reply, self.context_tokens, self.requests = reply, context_tokens, []
@@ -40,8 +44,13 @@ class ScriptedModel:
     def count_tokens(self, text):
         return len(text) // 4
 
-    def complete(self, requests):
+    def prepare(self, progress):
+        """There is nothing to download."""
+
+    def complete(self, requests, cancelled):
         for position, request in enumerate(requests):
+            if cancelled.is_set():
+                return
             self.requests.append(request)
             reply = self.reply(request)
             if isinstance(reply, str):
@@ -90,12 +99,19 @@ class _Handler(BaseHTTPRequestHandler):
 
     def _send(self, status, document):
         self.server.headers.append({name.lower(): value for name, value in self.headers.items()})
-        content = json.dumps(document).encode()
         self.send_response(status)
-        for header in (("content-type", "application/json"), ("content-length", len(content)), ("retry-after-ms", 1)):
+        for header in (("content-type", "application/json"), ("retry-after-ms", 1)):
             self.send_header(*header)
+        for chunk in self._chunks(document):
+            self.wfile.write(chunk)
+
+    def _chunks(self, document):
+        """A document is JSON, bytes, or chunks of bytes. Chunks never reach the length that was announced."""
+        in_chunks = isinstance(document, Iterator)
+        content = document if in_chunks or isinstance(document, bytes) else json.dumps(document).encode()
+        self.send_header("content-length", 10**6 if in_chunks else len(content))
         self.end_headers()
-        self.wfile.write(content)
+        return content if in_chunks else [content]
 
     def log_message(self, *details):
         """Keeps the tests' output clean."""
@@ -119,12 +135,19 @@ def small_model():
 
 
 @pytest.fixture(scope="session")
-def ollama(request, tmp_path_factory, free_port):
+def ollama_folder(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("ollama")
+    yield folder
+    shutil.rmtree(folder)
+
+
+@pytest.fixture(scope="session")
+def ollama(request, ollama_folder, free_port):
     """The base URL of a real Ollama server, and a model's name. It also serves `short`, with 600 tokens of context."""
     program = shutil.which("ollama")
     if not program:
         pytest.skip("needs `ollama` on PATH (conda-forge has it)")
-    folder = tmp_path_factory.mktemp("ollama")
+    folder = ollama_folder
     shutil.copytree(model_folder(request.getfixturevalue("small_model"), weights=True), folder / "model")
     host = f"127.0.0.1:{free_port()}"
     env = os.environ | {
@@ -146,13 +169,31 @@ def ollama(request, tmp_path_factory, free_port):
             yield f"http://{host}/v1", "smollm2"
         finally:
             run.terminate()
-    shutil.rmtree(folder)
+
+
+@pytest.fixture(scope="session")
+def llama_cpp(request, ollama_folder, free_port):
+    """The base URL of a real llama.cpp server, and a model's name. It serves the GGUF file that Ollama made."""
+    program = shutil.which("llama-server")
+    if not program:
+        pytest.skip("needs `llama-server` on PATH (conda-forge has it, in llama.cpp)")
+    request.getfixturevalue("ollama")
+    weights = max((ollama_folder / "models" / "blobs").iterdir(), key=lambda file: file.stat().st_size)
+    port = free_port()
+    options = f"--alias smollm2 --host 127.0.0.1 --port {port} --ctx-size {OLLAMA_CONTEXT} --parallel 1 --threads 1"
+    command = [program, "--model", weights, "--api-key", LLAMA_KEY, *options.split()]
+    with (ollama_folder / "llama.log").open("w") as log, subprocess.Popen(command, stdout=log, stderr=log) as run:
+        try:
+            _wait_for(f"http://127.0.0.1:{port}/health")
+            yield f"http://127.0.0.1:{port}/v1", "smollm2"
+        finally:
+            run.terminate()
 
 
 def _wait_for(url):
     for _attempt in range(300):
-        try:
-            return requests.get(url, timeout=30)
-        except requests.ConnectionError:
-            time.sleep(0.1)
+        with suppress(requests.ConnectionError):
+            if requests.get(url, timeout=30).ok:
+                return
+        time.sleep(0.2)
     pytest.fail(f"{url} did not start")

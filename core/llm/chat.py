@@ -2,12 +2,14 @@
 
 import hashlib
 import json
+import threading
 from collections.abc import Generator, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Protocol
 
 from ..errors import UserError
 from ..i18n import _, number
+from ..jobs import Progress
 from .forms import Form, schema_of
 
 
@@ -17,14 +19,14 @@ class Request:
 
     stable: str
     question: str
-    form: type[Form] | dict[str, Any] | None = None  # Without one, the answer is free text.
+    form: type[Form] | None = None  # Without one, the answer is free text.
     temperature: float = 0.0
     max_tokens: int = 500
     sample: int = 0  # Requests that differ only in this are independent draws, and are cached apart.
 
     @property
     def schema(self) -> dict[str, Any] | None:
-        return schema_of(self.form) if isinstance(self.form, type) else self.form
+        return schema_of(self.form) if self.form else None
 
     @property
     def digest(self) -> str:
@@ -47,7 +49,7 @@ class Request:
 
     def read(self, reply: str) -> Any:
         """The reply in this request's form. Raises UserError where it does not fit."""
-        return self.form.read(reply, self.prompt) if isinstance(self.form, type) else None
+        return self.form.read(reply, self.prompt) if self.form else None
 
 
 @dataclass(frozen=True)
@@ -81,23 +83,11 @@ def cut_short(request: Request) -> str:
     return _("The answer was cut off at its limit of {tokens} tokens.", tokens=number(request.max_tokens))
 
 
-def is_json(text: str) -> bool:
-    try:
-        json.loads(text)
-    except (ValueError, RecursionError):
-        return False
-    return True
-
-
-def object_schema(**properties: dict[str, Any]) -> dict[str, Any]:
-    """The schema of an object with exactly these properties, in this order."""
-    return {"type": "object", "properties": properties, "required": list(properties), "additionalProperties": False}
-
-
 class ChatModel(Protocol):
     name: str  # As in BALLOTCAST_LLM.
     destination: str  # The host that prompts go to, or "" where they stay on this machine.
     identity: str  # Tells models apart in the cache. It never holds a key.
+    thinking_tokens: int  # What a call may write beyond its `max_tokens`, if the model cannot stop thinking.
 
     @property
     def caution(self) -> str:
@@ -109,9 +99,15 @@ class ChatModel(Protocol):
 
     def count_tokens(self, text: str) -> int: ...
 
-    def complete(self, requests: Sequence[Request]) -> Generator[tuple[int, Answer], None, None]:
+    def prepare(self, progress: Progress) -> None:
+        """Download what is missing."""
+
+    def complete(
+        self, requests: Sequence[Request], cancelled: threading.Event
+    ) -> Generator[tuple[int, Answer], None, None]:
         """Answer many requests at once, yielding each one's position and answer as it arrives.
 
         What fails one request (a refusal, a time-out) is an Answer with `error`. What would fail them all
-        (a wrong key, an unknown model, a cut prompt) is raised as a UserError. Closing the iterator stops the work.
+        (a wrong key, an unknown model, a cut prompt) is raised as a UserError.
+        Once `cancelled` is set, nothing new is started, but what is under way is still yielded.
         """

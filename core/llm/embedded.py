@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ..i18n import _
+from ..jobs import Progress
 from .chat import Answer, Request, too_long
 from .weights import LOCAL_PREFIX, TRUSTED_MEGABYTES, megabytes, model_folder, weight_files
 
@@ -26,6 +27,7 @@ _running = threading.Lock()
 
 class EmbeddedModel:
     destination = ""
+    thinking_tokens = 0
 
     def __init__(self, name: str, context: int | None) -> None:
         self.name = name
@@ -53,7 +55,12 @@ class EmbeddedModel:
     def count_tokens(self, text: str) -> int:
         return len(self._encode(text))
 
-    def complete(self, requests: Sequence[Request]) -> Generator[tuple[int, Answer], None, None]:
+    def prepare(self, progress: Progress) -> None:
+        model_folder(self.name, weights=True)
+
+    def complete(
+        self, requests: Sequence[Request], cancelled: threading.Event
+    ) -> Generator[tuple[int, Answer], None, None]:
         folder = model_folder(self.name, weights=True)
         by_opening: dict[str, list[int]] = {}
         for position, request in enumerate(requests):
@@ -66,6 +73,8 @@ class EmbeddedModel:
                 raise too_long(self.context_tokens)
             for batch in _batches(sizes):
                 with _running:
+                    if cancelled.is_set():
+                        return
                     answers = _decoder(folder).answer(shared, [(requests[at], questions[at]) for at in batch])
                 yield from zip(batch, answers, strict=True)
 

@@ -1,43 +1,54 @@
 """A model behind any OpenAI-compatible endpoint."""
 
-import contextvars
 import re
 import threading
 from collections.abc import Generator, Sequence
-from concurrent.futures import ThreadPoolExecutor, as_completed
-from functools import cached_property
-from typing import Any
+from contextlib import closing
+from dataclasses import replace
+from functools import cached_property, partial
+from typing import TYPE_CHECKING
+from urllib.parse import urlsplit
 
 from ..errors import UserError
 from ..i18n import _
-from .chat import Answer, Request, cut_short, is_json
-from .client import OPENAI_URL, affects_every_call, checked_host, connect, describe, not_an_endpoint
+from ..jobs import Progress
+from ..text.web import is_web_address
+from .calls import Calls
+from .chat import Answer, Request, cut_short
 from .dialect import Dialect
+from .failures import CallFailed
+from .forms import is_json
+from .providers import AZURE, full_address, is_tiny, provider_at
+from .replies import Reply
 from .window import Window, estimate_tokens
 
+if TYPE_CHECKING:
+    from .client import Client
+
 FAILURES_IN_A_ROW = 12  # Then the server is down, and the remaining calls would only wait to fail.
-_TOO_LONG = re.compile(r"context[ _](length|size|window)|maximum model length|prompt is too long", re.IGNORECASE)
-_STATED_LIMIT = re.compile(r"(?:n_ctx'?:|context length is|maximum model length of|limit of) (\d+)")
-_SIZE_IN_NAME = re.compile(r"smollm|tinyllama|(?<![\d.a-z])(\d{2,3}m|[0-2](\.\d+)?b)\b", re.IGNORECASE)
+_LISTING_SECONDS = 15
+_HOST = re.compile(r"[\w-]{1,63}(\.[\w-]{1,63})*\.?|[\da-f:.]*:[\da-f:.]+")  # A name, or an IP address.
 
 
 class EndpointModel:
+    thinking_tokens = 8000
+
     def __init__(
         self, name: str, base_url: str, api_key: str, context: int | None, concurrency: int, timeout: float
     ) -> None:
-        self._host = checked_host(base_url, api_key)
         self.name = name
         # Even a server on this machine may pass prompts on, so it is named like any other.
-        self.destination = self._host
-        self.identity = f"{(base_url or OPENAI_URL).rstrip('/')} {name}"
-        self._base_url, self._api_key, self._timeout, self._concurrency = base_url, api_key, timeout, concurrency
-        self._slots = threading.Semaphore(concurrency)  # Shared by everyone who uses this model.
+        self.destination = _checked_host(base_url, api_key)
+        self.identity = f"{full_address(base_url)} {name}"
+        self._base_url, self._api_key, self._timeout = base_url, api_key, timeout
+        self._calls = Calls(concurrency)
         self._dialects: dict[float, Dialect] = {}  # By temperature: a server may take some and not others.
+        self._thinks = False
         self._window = Window(context, self._count_on_server)
 
     @property
     def caution(self) -> str:
-        if not _SIZE_IN_NAME.search(self.name):
+        if not is_tiny(self.name):
             return ""
         return _("Going by its name, this model is too small to trust: expect answers close to noise.")
 
@@ -48,97 +59,106 @@ class EndpointModel:
     def count_tokens(self, text: str) -> int:
         return estimate_tokens(text)
 
-    def complete(self, requests: Sequence[Request]) -> Generator[tuple[int, Answer], None, None]:
-        stopped = threading.Event()
-        fatal: list[UserError] = []
-        outages: list[str] = []
+    def prepare(self, progress: Progress) -> None:
+        """There is nothing to download."""
 
-        def work(request: Request) -> Answer | None:
-            with self._slots:
-                try:
-                    return None if stopped.is_set() else self._answer(request, outages)
-                except UserError as error:
-                    fatal.append(error)
-                    stopped.set()
-                    return None
+    def complete(
+        self, requests: Sequence[Request], cancelled: threading.Event
+    ) -> Generator[tuple[int, Answer], None, None]:
+        return self._calls.run(requests, partial(self._answer, failed_in_a_row=[]), cancelled)
 
-        pool = ThreadPoolExecutor(self._concurrency)
+    def _answer(self, request: Request, failed_in_a_row: list[CallFailed]) -> Answer:
         try:
-            calls = {pool.submit(contextvars.copy_context().run, work, one): at for at, one in enumerate(requests)}
-            # Calls that are under way when another fails are paid for, so their answers are still handed over.
-            for call in as_completed(calls):
-                if answer := call.result():
-                    yield calls[call], answer
-        finally:
-            stopped.set()
-            pool.shutdown(wait=False, cancel_futures=True)
-        if fatal:
-            raise fatal[0]
-
-    def _answer(self, request: Request, outages: list[str]) -> Answer:
-        import openai
-
-        try:
-            reply, temperature = self._call(request)
-        except openai.APIError as error:
-            if _TOO_LONG.search(str(error.body)):
-                stated = _STATED_LIMIT.search(str(error.body))
-                raise self._window.exceeded(request, int(stated[1]) if stated else None) from error
-            outages.append(describe(error, self._api_key))
-            if affects_every_call(error) or len(outages) >= FAILURES_IN_A_ROW:
-                raise UserError(describe(error, self._api_key)) from error
-            return Answer(error=describe(error, self._api_key))
-        outages.clear()
-        choice = reply.choices[0]
-        text = choice.message.content or ""
-        read, written = _usage(reply)
-        self._window.verify(request, read, written, is_ollama=reply.system_fingerprint == "fp_ollama")
+            replies, temperature = self._ask(request)
+        except CallFailed as failure:
+            if failure.too_long:
+                raise self._window.exceeded(request, failure.stated_limit) from failure
+            failed_in_a_row.append(failure)
+            if failure.affects_all or len(failed_in_a_row) >= FAILURES_IN_A_ROW:
+                raise
+            return Answer(error=str(failure))
+        failed_in_a_row.clear()
+        reply = replies[-1]
+        self._window.verify(request, reply.input_tokens, reply.output_tokens, is_ollama=reply.from_ollama)
         problem = ""
-        if choice.message.refusal or choice.finish_reason == "content_filter":
+        if reply.refused:
             problem = _("The model refused to answer.")
-        # Some servers pad a finished JSON answer with white space up to the limit.
-        elif choice.finish_reason == "length" and not (request.schema and is_json(text)):
+        elif _is_cut(request, reply):
             problem = cut_short(request)
-        read = read or estimate_tokens("".join(request.parts))
-        return Answer(text, read, written or estimate_tokens(text), temperature, error=problem)
+        read = sum(one.input_tokens or estimate_tokens(request.prompt) for one in replies)
+        written = sum(one.output_tokens or estimate_tokens(one.text) for one in replies)
+        return Answer(reply.text, read, written, temperature, error=problem)
 
-    def _call(self, request: Request) -> tuple[Any, float | None]:
-        """The server's reply, and the temperature if it took one."""
-        import openai
+    def _ask(self, request: Request) -> tuple[list[Reply], float | None]:
+        """The replies, of which there are two if thinking used up the first, and the temperature that was applied."""
+        dialect = replace(self._dialect(request), thinks=self._thinks)
+        reply, temperature = self._send(request, dialect)
+        # A token is at least a character, so a shorter text means that tokens went on hidden thinking.
+        thought = reply.shows_thinking or len(reply.text) < request.max_tokens
+        if dialect.needs_thinking_room or not (_is_cut(request, reply) and thought):
+            return [reply], temperature
+        self._thinks = True
+        second, temperature = self._send(request, replace(self._dialect(request), thinks=True))
+        return [reply, second], temperature
 
-        dialect = self._dialects.get(request.temperature) or Dialect.of(self._host)
+    def _dialect(self, request: Request) -> Dialect:
+        return self._dialects.get(request.temperature) or Dialect.of(provider_at(self._base_url), self.name)
+
+    def _send(self, request: Request, dialect: Dialect) -> tuple[Reply, float | None]:
+        spare = self.context_tokens - estimate_tokens(request.prompt) - request.max_tokens
         while True:
-            arguments = dialect.arguments(request)
+            arguments = dialect.arguments(request, max(min(self.thinking_tokens, spare), 0))
             try:
-                reply = self._client.chat.completions.create(model=self.name, **arguments)
-                if not isinstance(reply.choices[0].message.content, str | None):
-                    raise UserError(not_an_endpoint())
-            except (openai.BadRequestError, openai.UnprocessableEntityError) as error:
-                simpler = None if _TOO_LONG.search(str(error.body)) else dialect.after(str(error.body))
+                reply = self._client.chat(self.name, arguments)
+            except CallFailed as failure:
+                simpler = None if failure.too_long else dialect.after(failure.complaint)
                 if simpler is None:
                     raise
                 dialect = simpler
-            except (AttributeError, LookupError, TypeError, ValueError) as error:
-                raise UserError(not_an_endpoint()) from error
             else:
-                self._dialects[request.temperature] = dialect
+                self._dialects[request.temperature] = replace(dialect, thinks=False)
                 return reply, arguments.get("temperature")
 
     def _count_on_server(self, text: str) -> int | None:
         """None where the server refuses the text as too long."""
-        import openai
-
+        probe = Request("", text, max_tokens=1)
         try:
-            return _usage(self._call(Request("", text, max_tokens=1))[0])[0]
-        except openai.APIError as error:
-            if _TOO_LONG.search(str(error.body)):
+            return self._send(probe, self._dialect(probe))[0].input_tokens
+        except CallFailed as failure:
+            if failure.too_long:
                 return None
-            raise UserError(describe(error, self._api_key)) from error
+            raise
 
     @cached_property
-    def _client(self) -> Any:
-        return connect(self._base_url, self._api_key, self._timeout)
+    def _client(self) -> "Client":
+        from .client import Client
+
+        return Client(self._base_url, self._api_key, self._timeout)
 
 
-def _usage(reply: Any) -> tuple[int, int]:
-    return (reply.usage.prompt_tokens or 0, reply.usage.completion_tokens or 0) if reply.usage else (0, 0)
+def list_models(base_url: str, api_key: str) -> list[str]:
+    """The names of the chat models that an endpoint offers."""
+    from .client import Client
+
+    _checked_host(base_url, api_key)
+    with closing(Client(base_url, api_key, _LISTING_SECONDS)) as client:
+        return client.models()
+
+
+def _checked_host(base_url: str, api_key: str) -> str:
+    """The endpoint's host, once the address and the key look usable."""
+    address, provider = full_address(base_url), provider_at(base_url)
+    if not is_web_address(address) or not _HOST.fullmatch(str(urlsplit(address).hostname)):
+        raise UserError(_("The endpoint (OPENAI_BASE_URL) must be an address like http://localhost:11434/v1."))
+    if address == AZURE.address:
+        raise UserError(_("In the address, replace YOUR-RESOURCE with the name of your Azure resource."))
+    if provider.needs_key and not api_key.strip():
+        raise UserError(_("{provider} needs an API key (OPENAI_API_KEY).", provider=provider.name))
+    if not (api_key.isascii() and api_key.strip().isprintable()):
+        raise UserError(_("The API key has characters that no key has. Paste it again."))
+    return str(urlsplit(address).hostname)
+
+
+def _is_cut(request: Request, reply: Reply) -> bool:
+    # Some servers pad a finished JSON answer with white space up to the limit.
+    return reply.finish_reason == "length" and not (request.form and is_json(reply.text))

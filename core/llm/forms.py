@@ -87,6 +87,14 @@ def without_thinking(reply: str) -> str:
     return _THINKING.sub("", reply)
 
 
+def is_json(text: str) -> bool:
+    try:
+        json.loads(text)
+    except (ValueError, RecursionError):
+        return False
+    return True
+
+
 def valid_unicode(text: str) -> str:
     """JSON can spell half of a surrogate pair, which no file or page can hold."""
     return text.encode(errors="replace").decode()

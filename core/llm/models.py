@@ -1,15 +1,15 @@
 """Choosing a language model, and opening it."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
 from ..errors import UserError
 from ..i18n import _
 from ..settings import settings
 from .chat import ChatModel
-from .client import list_models
 from .embedded import EmbeddedModel
-from .endpoint import EndpointModel
+from .endpoint import EndpointModel, list_models
+from .providers import DEFAULT_MODEL
 from .weights import LOCAL_MODELS, LOCAL_PREFIX, is_downloaded
 
 __all__ = [
@@ -23,8 +23,6 @@ __all__ = [
     "open_model",
 ]
 
-DEFAULT_MODEL = "gpt-6-luna"
-
 
 @dataclass(frozen=True)
 class LlmChoice:
@@ -33,6 +31,7 @@ class LlmChoice:
     name: str
     base_url: str = ""
     api_key: str = field(default="", repr=False)
+    prices: tuple[float, float] | None = None  # Per million tokens, in and out, in place of the settings'.
 
 
 def configured_choice() -> LlmChoice | None:
@@ -50,7 +49,7 @@ def open_model(choice: LlmChoice) -> ChatModel:
     if not choice.name.removeprefix(LOCAL_PREFIX).strip():
         raise UserError(_("Give the name of a language model."))
     given = settings()
-    return _open(choice, given.llm_context, given.llm_concurrency, given.llm_timeout)
+    return _open(replace(choice, prices=None), given.llm_context, given.llm_concurrency, given.llm_timeout)
 
 
 @lru_cache(maxsize=16)

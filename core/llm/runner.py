@@ -2,8 +2,11 @@
 
 import contextvars
 import hashlib
+import heapq
 import json
+import math
 import threading
+import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import dataclass, replace
@@ -11,15 +14,16 @@ from functools import cache
 
 from .. import disk
 from ..errors import UserError
-from ..i18n import _, number
+from ..i18n import _, ngettext, number
 from ..jobs import Cancelled, Progress
 from ..settings import settings
 from .allowance import Allowance
-from .chat import Answer, ChatModel, Request, is_json, too_long
+from .chat import Answer, ChatModel, Request, too_long
+from .forms import valid_unicode
 from .weights import LOCAL_PREFIX
 
-Check = Callable[[Request, str], None]
 CANCEL_SECONDS = 0.2
+_CACHE_WRITE_RATE = 1.25  # Of the input price, at OpenAI and Anthropic.
 
 
 @dataclass
@@ -38,28 +42,56 @@ class Usage:
 class Estimate:
     calls: int
     input_tokens: int
-    output_tokens: int  # At most.
-    price: float | None
+    output_tokens: int  # At most, without thinking.
+    price: float | None  # At most, with thinking, second tries and cache writes.
+    usual_price: float | None = None  # Without those.
+    thinking_tokens: int = 0  # At most.
 
     def describe(self) -> str:
-        sentence = _(
-            "Calls: {calls}. Tokens: about {read} in, at most {written} out.",
-            calls=number(self.calls),
-            read=number(self.input_tokens),
-            written=number(self.output_tokens),
-        )
+        if not self.calls:
+            return _("Every answer is already here, so this costs nothing.")
+        sentences = [
+            ngettext(
+                "{count} call, with about {read} tokens in and at most {written} out.",
+                "{count} calls, with about {read} tokens in and at most {written} out.",
+                self.calls,
+                read=number(self.input_tokens),
+                written=number(self.output_tokens),
+            )
+        ]
+        if self.thinking_tokens:
+            more = number(self.thinking_tokens)
+            sentences.append(_("A model that cannot stop thinking may write up to {tokens} more.", tokens=more))
         if self.price is None:
-            return f"{sentence} " + _("For a price, set BALLOTCAST_LLM_INPUT_PRICE and BALLOTCAST_LLM_OUTPUT_PRICE.")
-        return f"{sentence} " + _("Price: at most {price}.", price=number(self.price, 2))
+            sentences.append(
+                _(
+                    "For a price, enter the model's prices when you connect it, "
+                    "or set BALLOTCAST_LLM_INPUT_PRICE and BALLOTCAST_LLM_OUTPUT_PRICE."
+                )
+            )
+        elif self.price:
+            prices = {"usual": _cents_up(self.usual_price or 0), "most": _cents_up(self.price)}
+            sentences.append(_("Price: about {usual}, and at most {most} with thinking and cache writes.", **prices))
+        else:
+            sentences.append(_("It is free."))
+        return " ".join(sentences)
 
 
 class Llm:
     """A model with a cache in front. With `private`, no prompt or answer is read from or written to the disk."""
 
-    def __init__(self, model: ChatModel, *, private: bool = False, allowance: Allowance | None = None) -> None:
+    def __init__(
+        self,
+        model: ChatModel,
+        *,
+        private: bool = False,
+        allowance: Allowance | None = None,
+        prices: tuple[float, float] | None = None,
+    ) -> None:
         self.model = model
         self.usage = Usage()
         self.private, self._allowance = private, allowance
+        self._prices = prices
         self._in_memory: dict[str, bytes] = {}
         self._lock = threading.Lock()
 
@@ -67,26 +99,33 @@ class Llm:
         """What asking would take, leaving out what is already answered."""
         store = self._store()
         new = [request for key, request in {self._key(one): one for one in requests}.items() if key not in store]
-        read, written = sum(self._sizes(new)), sum(request.max_tokens for request in new)
-        return Estimate(len(new), read, written, self.price(read, written))
+        sizes, limits = self._sizes(new), [request.max_tokens for request in new]
+        read, written, thinking = sum(sizes), sum(limits), self.model.thinking_tokens * len(new)
+        # The first calls may be sent twice, before it is known that the model needs room to think.
+        first = settings().llm_concurrency if thinking else 0
+        most_read = _CACHE_WRITE_RATE * (read + sum(heapq.nlargest(first, sizes)))
+        most_written = written + thinking + sum(heapq.nlargest(first, limits))
+        return Estimate(
+            len(new), read, written, self.price(most_read, most_written), self.price(read, written), thinking
+        )
 
-    def price(self, input_tokens: int, output_tokens: int) -> float | None:
-        given = settings()
+    def price(self, input_tokens: float, output_tokens: float) -> float | None:
         if self.model.name.startswith(LOCAL_PREFIX):
             return 0.0
-        if given.llm_input_price is None or given.llm_output_price is None:
+        input_price, output_price = self._prices or (settings().llm_input_price, settings().llm_output_price)
+        if input_price is None or output_price is None:
             return None
-        return (input_tokens * given.llm_input_price + output_tokens * given.llm_output_price) / 1e6
+        return (input_tokens * input_price + output_tokens * output_price) / 1e6
 
     def ask(
         self,
         requests: Sequence[Request],
         progress: Progress | None = None,
-        check: Check | None = None,
         on_answer: Callable[[int, Answer], None] | None = None,
     ) -> list[Answer]:
-        """An answer for each request, in order. `check` raises UserError for one that makes no sense."""
+        """An answer for each request, in order. One that does not fit its form has an `error`."""
         progress = progress or Progress()
+        self.model.prepare(progress)
         progress.start(_("Asking {model}", model=self.model.name.removeprefix(LOCAL_PREFIX)), len(requests))
         answers: dict[int, Answer] = {}
         waiting: dict[str, list[int]] = {}  # Equal requests share one call.
@@ -102,10 +141,9 @@ class Llm:
 
         store = self._store()
         for position, request in enumerate(requests):
-            known = _recalled(store.get(self._key(request)))
-            if known and not (known := _judged(request, known, check)).error:
-                with self._lock:
-                    self.usage.cached_calls += 1
+            known = _from_cache(store.get(self._key(request)))
+            if known and not (known := _with_value(request, known)).error:
+                self._count(known)
                 deliver(position, known)
             else:
                 waiting.setdefault(request.digest, []).append(position)
@@ -116,31 +154,39 @@ class Llm:
                 deliver(position, answer)
 
         if groups:
-            self._call([requests[group[0]] for group in groups], progress, check, share)
+            self._call([requests[group[0]] for group in groups], progress, share)
         return [answers[position] for position in range(len(requests))]
 
-    def _call(
-        self, requests: list[Request], progress: Progress, check: Check | None, deliver: Callable[[int, Answer], None]
-    ) -> None:
+    def _call(self, requests: list[Request], progress: Progress, deliver: Callable[[int, Answer], None]) -> None:
         room = self.model.context_tokens
         if any(size + one.max_tokens > room for size, one in zip(self._sizes(requests), requests, strict=True)):
             raise too_long(room)
         if self._allowance:
             self._allowance.reserve(len(requests))
-        arriving, store = self.model.complete(requests), self._store()
+        cancelled, last_arrival = threading.Event(), time.monotonic()
+        arriving, store = self.model.complete(requests, cancelled), self._store()
 
         def receive() -> tuple[int, Answer] | None:
+            nonlocal last_arrival
             for index, given in arriving:
-                answer = _judged(requests[index], given, check)
-                with self._lock:
-                    self.usage.calls += 1
-                    self.usage.input_tokens += answer.input_tokens
-                    self.usage.output_tokens += answer.output_tokens
+                answer = replace(_with_value(requests[index], given), seconds=time.monotonic() - last_arrival)
+                last_arrival = time.monotonic()
+                self._count(answer)
                 if not answer.error:
-                    fields = [answer.text, answer.input_tokens, answer.output_tokens, answer.temperature]
+                    fields = [
+                        answer.text,
+                        answer.input_tokens,
+                        answer.output_tokens,
+                        answer.temperature,
+                        answer.seconds,
+                    ]
                     store[self._key(requests[index])] = json.dumps(fields).encode()
                 return index, answer
             return None
+
+        def keep_the_rest() -> None:
+            while receive():
+                pass
 
         # The waiting is done on another thread, so that cancelling does not have to wait for a slow answer.
         worker, context = ThreadPoolExecutor(1), contextvars.copy_context()
@@ -154,8 +200,19 @@ class Llm:
                     return
                 deliver(*arrived)
         finally:
-            worker.submit(arriving.close)
+            # Calls under way are paid for, so their answers still go into the cache.
+            cancelled.set()
+            worker.submit(context.run, keep_the_rest)
             worker.shutdown(wait=False)
+
+    def _count(self, answer: Answer) -> None:
+        with self._lock:
+            if answer.cached:
+                self.usage.cached_calls += 1
+            else:
+                self.usage.calls += 1
+                self.usage.input_tokens += answer.input_tokens
+                self.usage.output_tokens += answer.output_tokens
 
     def _sizes(self, requests: Sequence[Request]) -> list[int]:
         count = cache(self.model.count_tokens)
@@ -168,25 +225,24 @@ class Llm:
         return hashlib.sha256(f"{self.model.identity} {request.digest}".encode()).hexdigest()
 
 
-def _recalled(stored: bytes | None) -> Answer | None:
+def _cents_up(price: float) -> str:
+    return number(math.ceil(price * 100) / 100, 2)
+
+
+def _from_cache(stored: bytes | None) -> Answer | None:
     try:
-        text, read, written, temperature = json.loads(stored or b"")
+        text, read, written, temperature, *seconds = json.loads(stored or b"")
     except (ValueError, TypeError):
         return None
-    return Answer(text, read, written, temperature, cached=True)
+    return Answer(valid_unicode(text), read, written, temperature, cached=True, seconds=sum(seconds))
 
 
-def _judged(request: Request, answer: Answer, check: Check | None) -> Answer:
+def _with_value(request: Request, answer: Answer) -> Answer:
     if answer.error:
         return answer
     if not answer.text.strip():
         return replace(answer, error=_("The model's answer was empty."))
-    if isinstance(request.form, dict) and not is_json(answer.text):
-        return replace(answer, error=_("The model's answer was not in the form that was asked for."))
     try:
-        answer = replace(answer, value=request.read(answer.text))
-        if check:
-            check(request, answer.text)
+        return replace(answer, value=request.read(answer.text))
     except UserError as error:
         return replace(answer, error=str(error))
-    return answer

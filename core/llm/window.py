@@ -51,7 +51,7 @@ class Window:
             return
         with self._lock:
             if self._limit is None and read + written >= self._proven:
-                padding = request.max_tokens + read // 8  # The extra spares similar prompts a probe of their own.
+                padding = max(request.max_tokens, written) + read // 8  # Enough for similar prompts too.
                 counted = self._count_on_server(prompt + " a" * padding)
                 self._proven = counted or read + padding  # A server that refuses a long prompt does not cut one.
                 if self._proven < read + padding - 2:

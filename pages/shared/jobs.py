@@ -63,7 +63,7 @@ def wait_for(job: Job[T], label: str) -> T:
     slot = st.empty()
     while not job.wait(0.25):
         with slot:
-            _bar(job, label)
+            show_progress(job, label)
     slot.empty()
     if job.error:
         raise UserError(job.error)
@@ -82,7 +82,7 @@ def follow(job: Job[Any], key: str, partial: Callable[[Any], None] | None = None
         if not job.running:
             st.rerun()
         with st.container(horizontal=True, vertical_alignment="bottom"):
-            _bar(job, _("Starting…"))
+            show_progress(job, _("Starting…"))
             st.button(_("Cancel"), key=f"{key}_cancel", on_click=job.cancel)
         if partial and job.progress.partial is not None:
             partial(job.progress.partial)
@@ -92,7 +92,7 @@ def follow(job: Job[Any], key: str, partial: Callable[[Any], None] | None = None
     return True
 
 
-def _bar(job: Job[Any], label: str) -> None:
+def show_progress(job: Job[Any], label: str) -> None:
     progress = job.progress
     if progress.done < progress.total:
         label = progress.describe()

@@ -1,41 +1,71 @@
-"""Choosing the language model, and using it within a visitor's caps."""
+"""The language model in use: where text goes, visitors' caps, and the way to the dialog that changes it."""
 
 import streamlit as st
 
 from core.errors import UserError
-from core.i18n import _, number
+from core.i18n import _
 from core.llm.allowance import Allowance
-from core.llm.models import DEFAULT_MODEL, LOCAL_MODELS, LlmChoice, is_downloaded, list_models, open_model
+from core.llm.models import LOCAL_PREFIX, open_model
 from core.llm.runner import Llm
-from core.workspace.llm_choice import choose_llm, current_llm, key_for
+from core.sources.cities import City
+from core.workspace.llm_choice import chosen_llm, current_llm, disconnect_llm
 from pages.shared.access import is_organizer, visitor
+from pages.shared.connect import abandon_test, connect_form
+from pages.shared.frame import begin, errors_as_messages
 from pages.shared.text import escape
+
+_VIEW = "llm_dialog_view"  # In the session: "connect" or "check".
 
 
 def current(*, private: bool = False) -> Llm | None:
-    """The model in use, or None. Visitors' calls count against their caps."""
-    choice = current_llm()
-    allowance = None if is_organizer() else Allowance(visitor())
-    return Llm(open_model(choice), private=private, allowance=allowance) if choice else None
+    """The model in use, or None if there is none that could work. Visitors' calls count against their caps."""
+    return _in_use(private)[0]
 
 
 def require(key: str, *, private: bool = False) -> Llm | None:
-    """As `current`, and says where text goes. Without a model, an organizer can set one up on the spot."""
+    """As `current`, and says where text goes. An organizer can connect or change the model on the spot."""
     llm = current(private=private)
-    if llm:
-        st.caption(escape(destination(llm)))
-        if llm.model.caution:
-            st.warning(escape(llm.model.caution), icon=":material/warning:")
-    elif is_organizer():
-        set_up(key)
-    else:
-        st.caption(_("The organizers have not set up a language model."))
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if llm:
+            st.caption(escape(destination(llm)), width="content")
+        elif not is_organizer():
+            st.caption(_("The organizers have not set up a language model."))
+        connect_button(key)
+    _warnings()
     return llm
+
+
+def connection(key: str, city: City | None = None) -> None:
+    """For organizers: the model in use, with ways to change it, check it and stop using it."""
+    llm, problem = _in_use()
+    if llm:
+        st.write(escape(destination(llm)))
+    elif not problem:
+        st.write(_("No language model is connected."))
+    _warnings()
+    with st.container(horizontal=True):
+        connect_button(key, city)
+        if llm and st.button(_("Quick check"), key=f"{key}_check", icon=":material/fact_check:"):
+            _open_dialog("check", city)
+        if chosen_llm():
+            st.button(_("Stop using it"), key=f"{key}_stop", on_click=disconnect_llm)
+    if llm and not chosen_llm():
+        st.caption(_("It is set in the server's environment (BALLOTCAST_LLM, OPENAI_BASE_URL, OPENAI_API_KEY)."))
+
+
+def connect_button(key: str, city: City | None = None) -> None:
+    """Opens the dialog. Visitors get nothing. Without a `city`, the quick check asks for a city."""
+    if not is_organizer():
+        return
+    llm, problem = _in_use()
+    label = _("Change") if llm or problem else _("Connect a model")
+    if st.button(label, key=f"{key}_connect", icon=":material/cable:"):
+        _open_dialog("connect", city)
 
 
 def destination(llm: Llm) -> str:
     """Visitors learn that their text leaves the server, but not the endpoint."""
-    values = {"model": llm.model.name.removeprefix("local:").rpartition("/")[2], "host": llm.model.destination}
+    values = {"model": llm.model.name.removeprefix(LOCAL_PREFIX).rpartition("/")[2], "host": llm.model.destination}
     if not llm.model.destination:
         return _("{model} runs on the same computer as Ballotcast, so the text goes nowhere else.", **values)
     if is_organizer():
@@ -43,46 +73,68 @@ def destination(llm: Llm) -> str:
     return _("The text is sent to an outside service, chosen by the organizers, which runs {model}.", **values)
 
 
-def set_up(key: str) -> None:
-    """For organizers only."""
-    here, endpoint = st.tabs([_("On this computer, no key"), _("OpenAI, Ollama or another endpoint")])
-    with here:
-        labels = {model.name: _offer(model.id, model.megabytes, model.name, model.too_small) for model in LOCAL_MODELS}
-        name = st.radio(_("Model"), list(labels), format_func=labels.__getitem__, key=f"{key}_local")
-        if st.button(_("Use this model"), key=f"{key}_use_local"):
-            _choose(LlmChoice(name))
-    with endpoint:
-        url = st.text_input(_("Endpoint (empty for OpenAI)"), placeholder="http://localhost:11434/v1", key=f"{key}_url")
-        url = url.strip()
-        # A field for each endpoint, so that a key typed for one is never sent to the next.
-        typed = st.text_input(_("API key, if it needs one"), type="password", key=f"{key}_key_{url}").strip()
-        st.caption(_("The key is kept in memory until the app stops. OPENAI_API_KEY makes it last."))
-        offered = f"{key}_models_{url}"
-        if st.button(_("List its models"), key=f"{key}_list"):
-            st.session_state[offered] = _listed(url, typed or key_for(url))
-        names = st.session_state.get(offered) or ([] if url else [DEFAULT_MODEL])
-        name = st.selectbox(_("Model name"), names, accept_new_options=True, key=f"{offered}_{len(names)}")
-        if st.button(_("Use this endpoint"), key=f"{key}_use_endpoint", disabled=not name):
-            _choose(LlmChoice(str(name), url, typed))
+def short_destination(llm: Llm) -> str:
+    if not llm.model.destination:
+        return _("this computer") if is_organizer() else _("this server")
+    return llm.model.destination if is_organizer() else _("an outside service")
 
 
-def _offer(model_id: str, megabytes: int, name: str, too_small: bool) -> str:
-    size = _("already here") if is_downloaded(name) else _("a download of {size} MB", size=number(megabytes))
-    return escape(f"{model_id.rpartition('/')[2]}: {size}" + (", " + _("too small to trust") if too_small else ""))
-
-
-def _listed(url: str, key: str) -> list[str]:
+def _in_use(private: bool = False) -> tuple[Llm | None, str]:
+    """The model, or why the one that is set cannot be used."""
     try:
-        return list_models(url, key)
+        choice = current_llm()
+        if choice is None:
+            return None, ""
+        allowance = None if is_organizer() else Allowance(visitor())
+        return Llm(open_model(choice), private=private, allowance=allowance, prices=choice.prices), ""
     except UserError as error:
-        st.error(escape(error))
-        return []
+        return None, str(error)
 
 
-def _choose(choice: LlmChoice) -> None:
-    try:
-        choose_llm(choice)
-    except UserError as error:
-        st.error(escape(error))
-    else:
-        st.rerun()
+def _warnings() -> None:
+    llm, problem = _in_use()
+    if llm and llm.model.caution:
+        st.warning(escape(llm.model.caution), icon=":material/warning:")
+    if problem and is_organizer():
+        st.warning(escape(problem), icon=":material/warning:")
+
+
+def _open_dialog(view: str, city: City | None) -> None:
+    abandon_test()
+    st.session_state[_VIEW] = view
+    st.dialog(_("Language model"), width="medium", on_dismiss=abandon_test)(_dialog)(city)
+
+
+def _dialog(city: City | None) -> None:
+    begin()  # A dialog's reruns skip streamlit_app.py.
+    if not is_organizer():
+        return
+    with errors_as_messages():
+        llm = current()
+        if llm and st.session_state.get(_VIEW) == "check":
+            _check_view(llm, city)
+        else:
+            _connect_view(llm)
+
+
+def _connect_view(llm: Llm | None) -> None:
+    if llm:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.caption(escape(destination(llm)))
+            st.button(_("Quick check"), key="llm_to_check", on_click=st.session_state.update, args=({_VIEW: "check"},))
+    elif problem := _in_use()[1]:
+        st.warning(escape(problem), icon=":material/warning:")
+    if connect_form():
+        st.session_state[_VIEW] = "check"
+        st.rerun(scope="fragment")
+
+
+def _check_view(llm: Llm, city: City | None) -> None:
+    from pages.shared.quick_check import quick_check  # Only now is SciPy needed.
+
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.success(escape(_("In use. {destination}", destination=destination(llm))), icon=":material/check_circle:")
+        if st.button(_("Done"), key="llm_done"):
+            st.rerun()
+    _warnings()
+    quick_check(llm, city)

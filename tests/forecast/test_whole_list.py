@@ -115,6 +115,59 @@ def test_no_text_crashes_the_reader_or_scores_a_stranger(text):
     assert set(read_answer(text, IDS[:2]).scores) <= set(IDS[:2])
 
 
+@pytest.mark.parametrize(
+    ("written", "votes"),
+    [("1.2k", 1200), ("1,2 tys.", 1200), ("2K votes", 2000), ("1.200", 1200), ("1.2 lakh", None), ("1.2M", None)],
+)
+def test_a_multiplier_is_applied_or_the_number_is_not_read(written, votes):
+    for form in (
+        "AB001: {}\nAB002: 7",
+        '{{"AB001": "{}", "AB002": 7}}',
+        "| id | votes |\n| AB001 | {} |\n| AB002 | 7 |",
+    ):
+        assert read_answer(form.format(written), IDS).scores.get("AB001") == votes
+
+
+@pytest.mark.parametrize("votes", ['"many"', "NaN", "null"])
+@pytest.mark.parametrize(
+    "form",
+    [
+        '{{"AB002": {0}, "AB001": {0}}}',
+        '[["AB002", {0}], ["AB001", {0}]]',
+        '[{{"id": "AB002", "votes": {0}}}]',
+        "id,votes\nAB002,{0}\nAB001,{0}",
+    ],
+)
+def test_unreadable_votes_are_no_ranking_in_any_order(form, votes):
+    assert not read_answer(form.format(votes), IDS).scores
+
+
+@pytest.mark.parametrize("votes", ["many", float("nan")])
+def test_an_answer_without_numbers_fails_and_is_not_cached(scripted, town, votes):
+    llm = scripted(lambda request: json.dumps(dict.fromkeys(reversed(request.schema["properties"]), votes)))
+    assert np.isnan(run(llm, town).votes).all()
+    assert llm.estimate(llm.model.requests).calls == len(llm.model.requests)
+
+
+def test_a_long_list_has_a_schema_within_azures_hundred_properties(scripted, town):
+    def as_list(request):
+        assert str(request.schema).count("'type'") < 100
+        votes = json.loads(scripted.plausible(request))
+        return json.dumps({"forecasts": [{"id": key, "votes": count} for key, count in votes.items()]})
+
+    rows = town[2].projects.sample(240, replace=True, random_state=0).assign(project_id=[f"n{n}" for n in range(240)])
+    llm = scripted(as_list)
+    made = forecast(create("whole-list", Options(llm=llm)), town[:2], town[2].with_projects(rows))
+    assert len(llm.model.requests) == 1 and follows_cost(made) > 0.95
+
+
+def test_a_follow_up_completes_the_first_reply_in_any_form(town):
+    exchange, ids = CopyPastePrompt(town[:2], town[2]), neutral_ids(town[2].blind())
+    first = json.dumps({key: at for at, key in enumerate(ids[1:])})
+    made, follow_up = exchange.read([first, f"{ids[0]},999"], "Some Assistant")
+    assert not follow_up and made.votes.argmax() == 0
+
+
 def test_the_prompt_itself_or_unreadable_numbers_are_no_forecast(town):
     titles_only = town[2].with_projects(town[2].projects.assign(description=""))
     exchange = CopyPastePrompt(town[:2], titles_only)

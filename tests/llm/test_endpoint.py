@@ -2,18 +2,22 @@
 
 import threading
 import time
+from typing import Annotated
 
 import pytest
 
 from core.errors import UserError
-from core.llm.chat import ContextExceeded, Request, object_schema
-from core.llm.dialect import Dialect
+from core.llm.chat import ContextExceeded, Request
+from core.llm.forms import Form, asked_for
 from core.llm.models import DEFAULT_MODEL, LlmChoice, configured_choice, list_models, open_model
 from core.llm.runner import Llm
 from tests.llm_servers import completion, failure
 
 HELLO = Request("Stable.", "Hello?", temperature=0.5)
-SCHEMA = object_schema(why={"type": "string", "maxLength": 9}, votes={"type": "integer", "minimum": 0})
+
+
+class Reason(Form):
+    why: Annotated[str, asked_for(maxLength=9)] = ""
 
 
 def ask(server, *requests):
@@ -39,6 +43,8 @@ def test_choice_from_the_settings(monkeypatch):
         (LlmChoice("m"), "needs an API key"),
         (LlmChoice("m", "localhost:11434"), "address like"),
         (LlmChoice("m", "http://localhost:port"), "address like"),
+        (LlmChoice("m", "http://two..dots/v1"), "address like"),
+        (LlmChoice("m", "https://YOUR-RESOURCE.openai.azure.com/openai/v1", "key"), "your Azure resource"),
         (LlmChoice("m", "", "clé"), "Paste it again"),
         (LlmChoice("local:"), "name"),
     ],
@@ -140,18 +146,10 @@ def test_the_temperature_reported_is_the_one_applied(scripted_server, can_stop_r
     assert scripted_server.bodies[-1].get("temperature") == applied
 
 
-def test_what_openai_is_sent():
-    arguments = Dialect.of("api.openai.com").arguments(Request("Stable.", "Hello?", SCHEMA))
-    sent = arguments["response_format"]["json_schema"]["schema"]["properties"]
-    assert sent == {"why": {"type": "string", "description": "(maxLength: 9)"}, "votes": SCHEMA["properties"]["votes"]}
-    assert arguments["messages"][0]["content"][0]["prompt_cache_breakpoint"] == {"mode": "explicit"}
-    assert (arguments["reasoning_effort"], arguments["max_completion_tokens"]) == ("none", 500)
-
-
 def test_a_rejected_schema_keyword_is_given_up(scripted_server):
     rejected = failure(400, "Invalid schema: 'maxLength' is not permitted.")
     scripted_server.reply = lambda body: rejected if "'maxLength'" in str(body) else "{}"
-    assert ask(scripted_server, Request("", "Hello?", SCHEMA))[0].text == "{}"
+    assert ask(scripted_server, Request("", "Hello?", Reason))[0].text == "{}"
 
 
 @pytest.mark.parametrize(

@@ -1,24 +1,31 @@
-"""Both back ends, with SmolLM2-135M-Instruct."""
+"""The embedded back end, Ollama and llama.cpp, with SmolLM2-135M-Instruct."""
 
 import json
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from typing import Annotated
 
 import pytest
+from pydantic import Field
 
 from core.errors import UserError
-from core.llm.chat import ContextExceeded, Request, object_schema
+from core.llm.chat import ContextExceeded, Request
 from core.llm.endpoint import EndpointModel
+from core.llm.forms import Form, asked_for
 from core.llm.models import LlmChoice, is_downloaded, list_models, open_model
 from core.llm.runner import Llm
 from core.llm.weights import model_folder
 from core.settings import ROOT
+from core.workspace.llm_choice import connect_llm, current_llm
+from tests.llm_servers import LLAMA_KEY
 
-FORECAST = object_schema(
-    reasoning={"type": "string", "maxLength": 60}, votes={"type": "integer", "minimum": 10, "maximum": 900}
-)
 STORY = "You write about towns."
+
+
+class Guess(Form):
+    reasoning: Annotated[str, asked_for(maxLength=60)]
+    votes: Annotated[int, Field(ge=10, le=900)]
 
 
 @pytest.fixture
@@ -31,7 +38,12 @@ def served(ollama):
     return EndpointModel(ollama[1], ollama[0], "", None, 2, 180)
 
 
-@pytest.fixture(params=["embedded", "served"])
+@pytest.fixture
+def llama(llama_cpp):
+    return EndpointModel(llama_cpp[1], llama_cpp[0], LLAMA_KEY, None, 2, 180)
+
+
+@pytest.fixture(params=["embedded", "served", "llama"])
 def model(request):
     return request.getfixturevalue(request.param)
 
@@ -41,10 +53,10 @@ def texts(model, requests):
 
 
 def test_answers_follow_the_schema(model):
-    request = Request("A town votes on projects. Answer in JSON.", "How many votes will a park get?", FORECAST)
+    request = Request("A town votes on projects. Answer in JSON.", "How many votes will a park get?", Guess)
     (answer,) = Llm(model).ask([request])
     assert not answer.error and answer.input_tokens > 20 and answer.output_tokens > 5
-    assert 10 <= json.loads(answer.text)["votes"] <= 900
+    assert 10 <= answer.value.votes <= 900
     assert "too small" in model.caution
 
 
@@ -90,16 +102,38 @@ def test_a_sample_depends_on_neither_its_batch_nor_other_threads(embedded):
     assert texts(embedded, requests) == apart
 
 
+def test_llama_cpp_lists_its_model_checks_the_key_and_connects(llama_cpp):
+    url, name = llama_cpp
+    assert list_models(url, LLAMA_KEY) == [name]
+    with pytest.raises(UserError, match="refused the API key"):
+        connect_llm(LlmChoice(name, url, "wrong"))
+    connect_llm(LlmChoice(name, url, LLAMA_KEY))
+    assert current_llm() == LlmChoice(name, url, LLAMA_KEY)
+
+
+def test_llama_cpp_refuses_a_long_prompt_and_the_context_is_corrected(llama):
+    with pytest.raises(ContextExceeded, match="2,048"):
+        texts(llama, [Request("", "Count these:" + " tree" * 3000, max_tokens=2)])
+    assert 1500 < llama.context_tokens < 2048
+
+
 def test_unique_items_are_unique(embedded):
     options = [1, 2, 10, 11, 12, 21]
-    picks = {"type": "array", "items": {"enum": options}, "minItems": 6, "maxItems": 6, "uniqueItems": True}
-    requests = [Request("", "Say 1 six times.", object_schema(picks=picks), heat, 60) for heat in (0, 1, 2)]
+
+    class Picks(Form):
+        picks: Annotated[
+            list[Annotated[int, asked_for(enum=options)]], asked_for(minItems=6, maxItems=6, uniqueItems=True)
+        ]
+
+    requests = [Request("", "Say 1 six times.", Picks, heat, 60) for heat in (0, 1, 2)]
     assert [sorted(json.loads(text)["picks"]) for text in texts(embedded, requests)] == [options] * 3
 
 
 def test_rambling_is_closed_in_time_for_the_numbers(embedded):
-    schema = object_schema(reasoning={"type": "string", "maxLength": 5000}, votes=FORECAST["properties"]["votes"])
-    (text,) = texts(embedded, [Request(STORY, "Write a long story.", schema, 2.0, 60)])
+    class Long(Guess):
+        reasoning: Annotated[str, asked_for(maxLength=5000)]
+
+    (text,) = texts(embedded, [Request(STORY, "Write a long story.", Long, 2.0, 60)])
     assert 10 <= json.loads(text)["votes"] <= 900
 
 

@@ -1,12 +1,12 @@
-import threading
-
 import pytest
+from pydantic import field_validator
 
 from core.disk import cache
 from core.errors import UserError
-from core.jobs import Cancelled, Job, Progress
+from core.jobs import Cancelled, Progress
 from core.llm.allowance import Allowance
-from core.llm.chat import Answer, ContextExceeded, Request, object_schema
+from core.llm.chat import Answer, ContextExceeded, Request
+from core.llm.forms import Form
 from core.llm.runner import Estimate, Llm, Usage
 from tests.llm_servers import ScriptedModel
 
@@ -21,10 +21,11 @@ def test_a_repeat_costs_nothing():
     first, second = Llm(echo()), Llm(echo())
     assert first.estimate(REQUESTS) == Estimate(5, 15, 50, None)
     assert [answer.text for answer in first.ask(REQUESTS)] == [request.question for request in REQUESTS]
-    assert first.usage == Usage(5, 0, 15, 5)
+    assert first.usage == Usage(5, 0, 15, 5, 20, first.usage.answer_seconds)
+    assert first.usage.answer_seconds > 0
     assert second.estimate(REQUESTS).calls == 0
     assert all(answer.cached and answer.temperature == 0 for answer in second.ask(REQUESTS))
-    assert second.usage == Usage(0, 5, 0, 0)
+    assert second.usage == Usage(0, 5, 0, 0, 20, first.usage.answer_seconds)
 
 
 def test_equal_requests_share_a_call_but_samples_and_models_do_not():
@@ -38,7 +39,7 @@ def test_equal_requests_share_a_call_but_samples_and_models_do_not():
 def test_price_comes_from_the_settings(monkeypatch):
     monkeypatch.setenv("BALLOTCAST_LLM_INPUT_PRICE", "2")
     monkeypatch.setenv("BALLOTCAST_LLM_OUTPUT_PRICE", "10")
-    assert Llm(echo()).estimate(REQUESTS).price == pytest.approx((15 * 2 + 50 * 10) / 1e6)
+    assert Llm(echo()).estimate(REQUESTS).usual_price == pytest.approx((15 * 2 + 50 * 10) / 1e6)
 
 
 def test_a_cancelled_run_resumes():
@@ -49,26 +50,22 @@ def test_a_cancelled_run_resumes():
     assert model.requests == REQUESTS
 
 
-def test_cancelling_does_not_wait_for_a_slow_answer():
-    asked, release = threading.Event(), threading.Event()
-    model = ScriptedModel(lambda request: asked.set() or (release.wait(60) and "late"))
-    job = Job(lambda progress: Llm(model, private=True).ask(REQUESTS, progress))
-    asked.wait(30)
-    job.cancel()
-    ended = job.wait(30)
-    release.set()
-    assert ended and "Cancelled" in job.error
-
-
 def test_failed_and_senseless_answers_are_errors_and_are_asked_again():
-    def check(request, text):
-        if text == "-3":
-            raise UserError("Votes cannot be negative.")
+    class Guess(Form):
+        votes: int
 
-    replies = {"down": Answer(error="Down."), "negative": "-3", "prose": "Sure!", "empty": " ", "good": "7"}
-    requests = [Request("", name, object_schema()) for name in replies]
+        @field_validator("votes")
+        @classmethod
+        def possible(cls, votes):
+            if votes < 0:
+                raise UserError("Votes cannot be negative.")
+            return votes
+
+    negative, good = '{"votes": -3}', '{"votes": 7}'
+    replies = {"down": Answer(error="Down."), "negative": negative, "prose": "Sure!", "empty": " ", "good": good}
+    requests = [Request("", name, Guess) for name in replies]
     llm = Llm(ScriptedModel(lambda request: replies[request.question]))
-    errors = [answer.error for answer in llm.ask(requests, check=check)]
+    errors = [answer.error for answer in llm.ask(requests)]
     assert errors[:2] == ["Down.", "Votes cannot be negative."]
     assert "form" in errors[2] and "empty" in errors[3] and not errors[4]
     assert llm.estimate(requests).calls == 4

@@ -118,11 +118,3 @@ def json_lines(projects: pd.DataFrame, columns: Sequence[str]) -> list[str]:
 
 def with_ranks(projects: pd.DataFrame) -> pd.DataFrame:
     return projects.assign(rank=projects.groupby("contest")["votes"].rank(method="min", ascending=False))
-
-
-def whole_number(least: int, most: int) -> dict[str, Any]:
-    return {"type": "integer", "minimum": least, "maximum": most}
-
-
-def text_up_to(characters: int) -> dict[str, Any]:
-    return {"type": "string", "maxLength": characters}
