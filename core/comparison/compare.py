@@ -19,6 +19,7 @@ from ..forecast.run import Forecast
 from ..i18n import _, ngettext, number
 from ..rules import outcome_note
 from ..sources.cities import City
+from ..sources.downloads import Unreachable
 from ..workspace.forecasts import keep_track_record
 from .saved import save_forecast, saved_forecasts
 
@@ -159,10 +160,11 @@ def compare_models(
     notes = [city.gaps(), outcome_note(test.result)]
     if city.invented:
         notes.append(_("These scores come from invented data, and show nothing about accuracy."))
-    earlier = []
-    if recorded:
-        earlier = recordings(test.result, english=test.english)
-        earlier += [] if test.english else strong_recordings(test.result)
+    earlier = strong_recordings(test.result) if recorded and not test.english else []
+    try:
+        earlier += recordings(test.result, english=test.english) if recorded else []
+    except Unreachable:
+        notes.append(_("The paper's recorded forecasts could not be downloaded."))
     comparison = Comparison(test, forecasts, earlier, notes=[note for note in notes if note])
     return comparison.with_saved() if saved else comparison
 

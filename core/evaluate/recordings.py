@@ -9,7 +9,7 @@ from ..forecast.uncertainty import Deviations
 from ..i18n import N_, _
 from ..settings import DATA
 from ..sources import described_campaigns
-from ..sources.downloads import Missing, Unreachable
+from ..sources.downloads import Missing
 from ..workspace.identity import campaign_id, is_public
 
 STRONG_FILE = DATA / "recordings.csv"  # Model-labelled. benchmarks/strong_model.py writes it.
@@ -34,7 +34,11 @@ def recorded_contests(campaign: Campaign) -> list[str]:
 
 
 def recordings(campaign: Campaign, *, english: bool = False) -> list[Forecast]:
-    """Those of the paper that can be had. With `english`, the runs on translated texts and prompts."""
+    """The paper's, as far as their source has them. With `english`, the runs on translated texts and prompts.
+
+    Raises:
+        Unreachable: They could not be downloaded.
+    """
     if not (contests := recorded_contests(campaign)):
         return []
     prefix, baselines = _CAMPAIGNS[campaign.city, campaign.cycle]
@@ -47,8 +51,6 @@ def recordings(campaign: Campaign, *, english: bool = False) -> list[Forecast]:
             )
         except Missing:
             continue
-        except Unreachable:
-            break
         rows = rows.set_index("project_id").reindex(blind.projects["project_id"])
         reasoning = rows["out"].fillna("").to_numpy() if "out" in rows else ""
         source = _("recording") if model in baselines else _("GPT-4 Turbo, recording")

@@ -5,8 +5,13 @@ import re
 import pandas as pd
 import pytest
 
+from core.comparison.saved import saved_forecasts
+from core.forecast.prompts.whole_list import neutral_ids
 from core.metrics import tau
+from core.shortlist.scenario import change_scenario
+from core.sources.cities import load_city
 from core.sources.files import as_table
+from core.workspace.records import Scenario
 
 pytestmark = pytest.mark.usefixtures("encoder")
 
@@ -60,6 +65,36 @@ def test_a_prompt_goes_out_and_an_answer_comes_back_through_files(run_command, f
     assert "has not been measured" in result.stderr
 
 
+def test_a_citys_campaign_is_forecast_under_its_scenario_and_the_options_go_first(run_command, tmp_path):
+    campaign = load_city("Brindlemouth").campaign(2025)
+    scenario = Scenario({"Brindlemouth_2025": 300_000}, excluded=(campaign.stable_ids[0],))
+    change_scenario(campaign, lambda _kept: scenario)
+    kept = run_command("forecast", "--city", "brindlemouth", "--save", "--out", tmp_path / "report.html")
+    assert "€300,000" in kept.stderr and "Excluded:" in (tmp_path / "report.html").read_text()
+    assert saved_forecasts(campaign)[0].predictions["votes"].count() == 53
+    options = "--budget", 900_000, "--district-budget", 100_000, "--no-common-pot"
+    rows = table(run_command("forecast", "--city", "brindlemouth", *options))
+    spent = rows[rows["expected_winner"]].groupby("district")["cost"].sum()
+    assert len(rows) == 53 and spent.max() <= 100_000 and spent.sum() > 300_000
+
+
+def test_an_answer_is_blended_only_when_asked_and_after_a_saved_backtest(run_command, town, tmp_path):
+    def answer(campaign):
+        rows = campaign.shuffled().projects.assign(id=neutral_ids(campaign.blind()))
+        rows[["id", "votes"]].astype({"votes": int}).to_csv(tmp_path / "answer.csv", index=False)
+        return "--answer", tmp_path / "answer.csv", "--source", "Oracle"
+
+    def model(*options):
+        return table(run_command("forecast", "--city", "Brindlemouth", *answer(town[2]), *options))["model"][0]
+
+    backtest = "backtest", "Brindlemouth", "--cycle", 2024, "--model", "cost"
+    assert "Oracle" in run_command(*backtest, *answer(town[1])).stdout
+    assert model("--blend") == "learned"
+    run_command(*backtest, *answer(town[1]), "--save")
+    assert model("--blend") == "learned + whole-list (Oracle, pasted)"
+    assert model() == "whole-list (Oracle, pasted)"
+
+
 def test_an_endpoint_is_asked_once_and_its_tokens_counted(run_command, files, scripted_server, monkeypatch):
     monkeypatch.setenv("OPENAI_BASE_URL", scripted_server.url)
     scripted_server.reply = lambda body: json.dumps(
@@ -89,6 +124,9 @@ def test_a_downloaded_city_works_without_its_source(run_command, mirror, monkeyp
         (["backtest", "Toulouse"], "BALLOTCAST_MIRROR"),
         (["backtest", "Brindlemouth", "--cycle", "1999"], "no cycle 1999"),
         (["backtest", "Brindlemouth", "--model", "ic"], "BALLOTCAST_LLM"),
+        (["backtest", "Brindlemouth", "--model", "cost", "--save"], "Only a language model's"),
+        (["forecast"], "--projects"),
+        (["forecast", "--city", "Brindlemouth", "--history", __file__], "either --city or --history"),
     ],
 )
 def test_what_a_user_can_mend_exits_2_with_its_cause(run_command, arguments, cause):

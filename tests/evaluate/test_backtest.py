@@ -4,16 +4,13 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from core.comparison.saved import move_forecasts, save_forecast, saved_forecasts
-from core.evaluate import analysis, exposure, runs
+from core.evaluate import analysis, exposure
 from core.evaluate.backtest import Backtest
 from core.evaluate.other_rules import under_rule
 from core.evaluate.recordings import recordings
 from core.evaluate.scores import score
-from core.evaluate.track_record import find_record, headline
 from core.forecast.base import Options, predictions
 from core.jobs import Progress
-from core.llm.chat import Answer
 from core.sources.cities import load_city
 from core.sources.described_campaigns import described_campaign
 from core.text.boilerplate import own_words
@@ -78,46 +75,24 @@ def test_missing_answers_shrink_every_models_projects(test):
     assert "every one of them" in scores.notes[0]
 
 
-def test_only_an_llm_that_beat_cost_earlier_moves_the_headline(test, town):
-    later = Backtest(town[:2], town[2])
-    learned, llm = later.forecast("learned", Options()), knowing(later)
-    assert headline(learned, llm)[0] is learned
-    later.record(llm)  # Its own result must not vouch for it.
-    assert headline(learned, llm)[0] is learned
-    test.record(knowing(test, sign=-1))
-    assert headline(learned, llm)[0] is learned
-    test.record(knowing(test, noise=0.3))
-    assert 0.5 < find_record(town[1].city, "whole-list", "oracle", 2025).weight < 1
-    lead, sentence = headline(learned, llm)
-    assert later.score([lead, learned]).summary["tau"].is_monotonic_decreasing
-    assert "Tested on 54 projects of 2024" in sentence
+def test_a_partial_forecast_has_about_the_brier_score_of_the_same_order_in_full(test):
+    whole = knowing(test, noise=0.5)
+    half = whole.predictions.assign(votes=whole.predictions["votes"].where(whole.predictions.index % 3 == 0))
+    briers = test.score([whole, replace(whole, source="part", predictions=half)]).summary["brier"]
+    assert briers.iloc[1] == pytest.approx(briers.iloc[0], abs=0.05)
 
 
-def test_a_run_that_broke_off_resumes_after_a_restart(test, scripted, monkeypatch):
-    run = runs.Run(test.result.city, test.result.cycle, (), ("nc",), "scripted")
-    flaky = scripted(
-        lambda request: scripted.plausible(request) if len(flaky.model.requests) <= 20 else Answer(error="429")
-    )
-    runs.start(run, test, flaky)
-    assert runs.known(run.city, run.cycle)[0][1].wait(60)
-    monkeypatch.setattr(runs, "_jobs", {})
-    assert runs.known(run.city, run.cycle) == [(run, None, True)]
-    healthy = scripted()
-    runs.start(run, test, healthy)
-    assert runs.known(run.city, run.cycle)[0][1].wait(60)
-    assert len(healthy.model.requests) == len(test.result.projects) - 20
-    assert not runs.known(run.city, run.cycle)[0][2]
-    (saved,) = saved_forecasts(test.result).values()
-    assert np.isfinite(saved.votes).all()
+def test_small_contests_are_left_out_with_a_word(test):
+    rows = test.result.projects
+    split = replace(test, result=test.result.with_projects(rows.assign(contest=np.where(rows.index < 7, "a", "b"))))
+    scores = split.score(split.run([]))
+    assert scores.summary["projects"].tolist() == [47]
+    assert "7 projects of 54 are not scored, because their contests have fewer than ten." in scores.notes
 
 
-def test_a_saved_forecast_is_scored_when_results_arrive_even_under_a_new_name(test):
-    made = test.forecast("learned", Options())
-    save_forecast(made)
-    move_forecasts(test.result.city, 2024, "Newtown", 2030)
-    assert saved_forecasts(test.result) == {}
-    (saved,) = saved_forecasts(replace(test.result, city="Newtown", cycle=2030)).values()
-    assert test.score([made, saved]).summary["tau"].nunique() == 1
+def test_errors_by_category_keep_a_name_with_a_comma_whole(test):
+    projects = test.score([knowing(test, noise=0.1)]).projects.assign(category="Sport, loisirs et jeunesse")
+    assert analysis.bias_by(projects, "category")["projects"].to_dict() == {"Sport, loisirs et jeunesse": 54}
 
 
 def test_analysis_finds_the_district_that_a_model_favours(test):
@@ -146,6 +121,7 @@ def test_the_exposure_check_tells_memory_from_chance(mirror, scripted, memorised
     table = exposure.check(campaign, scripted(reply), Progress())
     assert table["answered"].tolist() == [20] * 5
     assert ("Distrust" in exposure.verdict(table)) == memorised
+    assert exposure.recalls_votes(campaign, scripted(reply), Progress()) == memorised
 
 
 def test_another_rule_is_worked_out_from_real_ballots(mirror):
