@@ -8,9 +8,9 @@ from ..errors import UserError
 from ..i18n import _, number
 from ..text.names import recurring_name
 from ..text.web import is_web_address
-from .cities import city_names, damaged_campaigns, own_campaigns
+from .cities import city_names, own_campaigns
 from .identity import new_id, public_cities
-from .records import PUBLICATION, Publication
+from .records import CAMPAIGNS, PUBLICATION, Publication
 from .store import locked, transaction
 
 MOST_RULE_CHARACTERS = 5000
@@ -23,6 +23,7 @@ def publication() -> Publication:
 def visitor_cities() -> list[str]:
     """The ids of the cities that a visitor may open. An own city with nothing published is not among them."""
     with locked():
+        _refuse_damaged()
         city_id = publication().city_id
         if city_id in public_cities() or (city_id and visible(city_id, [])):
             return [city_id]
@@ -32,8 +33,7 @@ def visitor_cities() -> list[str]:
 def visible(city_id: str, public: Sequence[Campaign]) -> list[Campaign]:
     """All that a visitor may see of a city, given its public campaigns. Later ones replace earlier ones of a cycle."""
     with locked():
-        if PUBLICATION.damaged() or _published_but_damaged(city_id):
-            raise UserError(_("The published results cannot be opened just now. The organizers can see why."))
+        _refuse_damaged()
         chosen, own = publication(), own_campaigns(city_id)
     if city_id != chosen.city_id:
         return list(public)
@@ -90,7 +90,8 @@ def withdrawn(chosen: Publication, campaign_id: str) -> Publication:
     return replace(chosen, campaigns={key: listed for key, listed in chosen.campaigns.items() if key != campaign_id})
 
 
-def _published_but_damaged(city_id: str) -> bool:
-    chosen = publication()
-    damaged = damaged_campaigns(city_id, city_names().get(city_id, ""))
-    return city_id == chosen.city_id and not damaged.keys().isdisjoint(chosen.campaigns)
+def _refuse_damaged() -> None:
+    """Going on could show more than was chosen, or a history with a hole. Visitors are told of no file."""
+    damaged = {key.rpartition(".")[2] for key in CAMPAIGNS.damaged()}
+    if PUBLICATION.damaged() or not damaged.isdisjoint(publication().campaigns):
+        raise UserError(_("The published results cannot be opened just now. The organizers can see why."))

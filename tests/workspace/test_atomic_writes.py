@@ -7,7 +7,9 @@ from pathlib import Path
 
 import pytest
 
-from core.sources import stored
+from core.workspace.campaigns import rename_city
+from core.workspace.cities import saved_campaigns
+from core.workspace.records import CAMPAIGNS
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="uses POSIX signals and resource limits")
 
@@ -16,11 +18,15 @@ import os, resource, signal
 import pandas as pd
 from core.campaign import Campaign
 from core.errors import UserError
-from core.sources import stored
+from core.workspace import store
+from core.workspace.campaigns import ToSave, rename_city, save_campaigns
+from core.workspace.cities import saved_campaigns
 
 def save(title, cycle=2025):
     rows = pd.DataFrame({"contest": "main", "project_id": list(map(str, range(300))), "title": title})
-    stored.save(Campaign("Brook", cycle, rows))
+    with store.locked():
+        old = next((saved for saved in saved_campaigns() if saved.cycle == cycle), None)
+        save_campaigns([ToSave(Campaign("Brook", cycle, rows), replaces=old)])
 
 def allow_only(size):
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
@@ -34,9 +40,8 @@ def writer(script):
 
 
 def titles():
-    items, problems = stored.stored_items()
-    assert problems == []
-    return [{row["title"] for row in item.projects} for item in items]
+    assert CAMPAIGNS.damaged() == {}
+    return [{row["title"] for row in item.projects} for item in saved_campaigns()]
 
 
 def drafts(home):
@@ -49,8 +54,23 @@ def test_killed_in_mid_write(home):
     killed.communicate()
     assert (killed.returncode, drafts(home)) == (-signal.SIGXFSZ, [4000])
     assert titles() == [{"old"}]
-    stored.rename("Brook", 2025, "Brook", 2026)  # The dead process holds no lock.
-    assert stored.stored_campaigns()[0].cycle == 2026
+    rename_city(saved_campaigns()[0].city_id, "Beck")  # The dead process holds no lock.
+    assert saved_campaigns()[0].city == "Beck"
+
+
+def test_killed_between_the_files_of_one_change():
+    script = """
+save('old', 2024); save('old', 2025)
+unlink = store.Path.unlink
+def die_after_the_first(path, missing_ok=False):
+    unlink(path, missing_ok)
+    if path.suffix == '.json': os._exit(9)
+city = saved_campaigns()[0].city_id
+store.Path.unlink = die_after_the_first
+rename_city(city, 'Toulouse')
+"""
+    assert writer(script).wait() == 9
+    assert [(saved.city, saved.cycle) for saved in saved_campaigns()] == [("Toulouse", 2024), ("Toulouse", 2025)]
 
 
 def test_no_room_left(home):
