@@ -30,6 +30,13 @@ def fields(message):
     return sorted(name for _text, name, _spec, _conversion in Formatter().parse(message) if name is not None)
 
 
+def keeps_its_fields(text, translated):
+    if isinstance(text, str):
+        return fields(text) == fields(translated)
+    # The form for one may do without the count.
+    return all(form and {*fields(form), "count"} == {*fields(text[1]), "count"} for form in translated)
+
+
 @pytest.mark.parametrize("code", [code for code in i18n.languages() if code != "en"])
 def test_a_catalogue_has_every_message_and_no_other(code):
     with (ROOT / f"data/locales/{code}.po").open("rb") as file:
@@ -39,7 +46,13 @@ def test_a_catalogue_has_every_message_and_no_other(code):
             if message.id and message.string and not message.fuzzy
         }
     assert set(catalogue) ^ messages() == set()
-    assert [text for text, translated in catalogue.items() if fields(text) != fields(translated)] == []
+    assert [text for text, translated in catalogue.items() if not keeps_its_fields(text, translated)] == []
+
+
+def test_a_count_takes_the_form_that_the_language_gives_it():
+    i18n.language.set("pl")
+    forms = [i18n.ngettext("{count} project is added.", "{count} projects are added.", count) for count in (1, 2, 5)]
+    assert [re.search(r"\d projekt\w*", form)[0] for form in forms] == ["1 projekt", "2 projekty", "5 projektów"]
 
 
 def test_pages_show_no_untranslated_literal():
@@ -61,6 +74,7 @@ def test_pages_show_no_untranslated_literal():
 def test_numbers_and_money_are_local():
     assert set(i18n.languages()) >= {"en", "fr", "pl"}
     assert i18n.money(12500, "EUR") == "€12,500"
+    assert i18n.money(12500, "PLN") == "PLN\u00a012,500"
     i18n.language.set("pl")
     assert i18n.money(12500, "PLN").split() == ["12", "500", "zł"]
     assert i18n.number(0.5, 2) == "0,50"

@@ -50,7 +50,13 @@ def _text_of(ctx: click.Context, option: click.Parameter, file: Path | None) -> 
     with file.open("rb") as stream:
         content = stream.read(_MOST_ANSWER_BYTES)
     # A space, so that an empty file still counts as given and gets its message.
-    return content.decode(chardet.detect(content)["encoding"] or "utf-8", errors="replace") or " "
+    return (
+        content.decode(
+            chardet.detect(content, encoding_era=chardet.EncodingEra.MODERN_WEB)["encoding"] or "utf-8",
+            errors="replace",
+        )
+        or " "
+    )
 
 
 def answer_options(command: Callable[..., None]) -> Callable[..., None]:

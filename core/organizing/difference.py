@@ -11,7 +11,7 @@ from ..workspace.cities import city_names, find_city, saved_campaigns
 from ..workspace.forecasts import track_records
 from ..workspace.identity import is_public, public_cities
 from ..workspace.publication import publication
-from ..workspace.records import FORECASTS, SIMULATIONS, SavedCampaign
+from ..workspace.records import FORECASTS, PRIMERS, SIMULATIONS, SavedCampaign
 
 _TITLES_NAMED = 3
 
@@ -96,6 +96,8 @@ def of_deleting(saved: SavedCampaign) -> list[str]:
         losses.append(_("The track records of the language models that were tested on it are removed."))
     if runs := len(SIMULATIONS.all(saved.id)):
         losses.append(ngettext("{count} saved simulation is removed.", "{count} saved simulations are removed.", runs))
+    if PRIMERS.all(saved.city_id) and saved.city_id not in public_cities() and len(saved_campaigns(saved.city_id)) == 1:
+        losses.append(_("It is the city's last campaign, so the city's primers are removed too."))
     return losses + _of_withdrawing(saved)
 
 

@@ -55,10 +55,22 @@ class PrimerPrompt:
     history: History
     upcoming: Campaign | None = None
 
+    @classmethod
+    def of(cls, city: str, campaigns: Sequence[Campaign], until: int | None = None) -> "PrimerPrompt":
+        """The prompt for a city's primer.
+
+        Args:
+            city: The city's name.
+            campaigns: Its campaigns, oldest first.
+            until: The last year whose results the author is shown. By default, all are.
+        """
+        shown = [one for one in campaigns if one.finished and (until is None or 0 < one.cycle <= until)]
+        return cls(city, shown, next((one.blind() for one in campaigns if not shown), None))
+
     @property
-    def last_cycle(self) -> int:
-        """The last cycle whose results the author sees, or 0."""
-        return self.history[-1].cycle if self.history else 0
+    def last_cycle(self) -> int | None:
+        """The last cycle whose results the author sees, 0 if it sees none, or None if they state no year."""
+        return self.history[-1].cycle or None if self.history else 0
 
     @cached_property
     def contests(self) -> dict[str, Contest]:
@@ -93,11 +105,17 @@ class PrimerPrompt:
     def question(self, number: int) -> str:
         """What the round of this number, from 0, asks for."""
         form = _FORM.format(rows=ROWS_A_ROUND, district="D1" if self.districts else "")
-        return f"Round {number + 1}. This time, write about {ROUNDS[number % len(ROUNDS)]}.\n{form}"
+        return f"Round {number + 1}. This time, write about {ROUNDS[number]}.\n{form}"
 
-    def text(self, number: int) -> str:
-        """A round's whole prompt, for a chat assistant."""
-        return f"{self.opening}\n\n{self.question(number)}\n"
+    @cached_property
+    def text(self) -> str:
+        """Every round in one prompt, for a chat assistant."""
+        return "\n\n".join([self.opening, *map(self.question, range(len(ROUNDS)))]) + "\n"
+
+    def follow_up(self, examples: int) -> str:
+        """What to ask a chat assistant that has given this many examples so far, or "" once there are enough."""
+        done = round(examples / ROWS_A_ROUND)
+        return f"Go on with round {done + 1} and those after it, in the same form." if done < len(ROUNDS) else ""
 
     def requests(self) -> list[Request]:
         tokens = ROWS_A_ROUND * _TOKENS_A_ROW

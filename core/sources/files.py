@@ -72,15 +72,9 @@ def read_campaigns(
     notes: list[str] = []
     readings = {}
     for path in dict.fromkeys(_files(paths, notes)):
-        try:
-            limits.check_bytes(path.name, path.stat().st_size)
-            with path.open("rb") as stream:
-                content = stream.read(limits.MAX_BYTES + 1)  # A pipe has no size.
-        except OSError as error:
-            raise UserError(_("Cannot read {file}: {cause}.", file=path, cause=error.strerror)) from error
         choices = Choices(dict(columns or {}), decimal or "", sheet or "")
         try:
-            readings[path] = open_file(path.name, content, choices).read(choices, finished=finished)
+            readings[path] = open_path(path, choices).read(choices, finished=finished)
         except Question as question:
             raise UserError(f"{question} {_option_for(question)}") from question
     campaigns, repeats = merge(list(readings.values()))
@@ -88,6 +82,16 @@ def read_campaigns(
     if finished and len(campaigns) > 1 and not all(campaign.cycle for campaign in campaigns):
         notes.append(_order_of_undated(readings, paths))
     return campaigns, notes
+
+
+def open_path(path: Path, choices: Choices | None = None) -> OpenFile:
+    try:
+        limits.check_bytes(path.name, path.stat().st_size)
+        with path.open("rb") as stream:
+            content = stream.read(limits.MAX_BYTES + 1)  # A pipe has no size.
+    except OSError as error:
+        raise UserError(_("Cannot read {file}: {cause}.", file=path, cause=error.strerror)) from error
+    return open_file(path.name, content, choices)
 
 
 def open_file(name: str, content: bytes, choices: Choices | None = None) -> OpenFile:

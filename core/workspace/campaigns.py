@@ -14,7 +14,18 @@ from .cities import city_names, damaged_campaigns, find_campaign, find_city, sav
 from .identity import new_id, public_cities
 from .migration import FIRST_YEAR, LAST_YEAR
 from .publication import publication, withdrawn
-from .records import CAMPAIGNS, FORECASTS, PUBLICATION, UNDO, LastChange, Publication, Renamings, SavedCampaign
+from .records import (
+    CAMPAIGNS,
+    FORECASTS,
+    PRIMERS,
+    PUBLICATION,
+    UNDO,
+    LastChange,
+    Publication,
+    Renamings,
+    SavedCampaign,
+    SavedPrimer,
+)
 from .store import Change, Document, transaction
 
 MAX_CITY_LENGTH = 80
@@ -78,6 +89,7 @@ def edit_campaign(opened: SavedCampaign, edited: Campaign, renamings: Renamings)
         _refuse_taken([new])
         change.remove(CAMPAIGNS, current.key)
         change.put(CAMPAIGNS, new)
+        _move_primers(change, current.city_id, city_id, [current])
         if city_id != current.city_id and current.id in publication().campaigns:
             change.put(PUBLICATION, withdrawn(publication(), current.id))
     return new
@@ -98,6 +110,7 @@ def rename_city(city_id: str, name: str) -> str:
         for old, new in zip(campaigns, renamed, strict=True):
             change.remove(CAMPAIGNS, old.key)
             change.put(CAMPAIGNS, new)
+        _move_primers(change, city_id, target, campaigns)
         chosen = publication()
         if chosen.city_id == city_id and (own or chosen.campaigns):
             change.put(PUBLICATION, replace(chosen, city_id=target))
@@ -111,7 +124,11 @@ def delete_campaign(opened: SavedCampaign) -> None:
         if current.revision != opened.revision:
             raise UserError(_("This campaign was changed in another tab. Look at it again before you delete it."))
         change.remove(CAMPAIGNS, current.key)
-        change.put(UNDO, LastChange("delete", [current], {}, change.remove_owned(current.id), chosen))
+        removed = change.remove_owned(current.id)
+        for primer in _primers_left_alone(current.city_id, [current]):
+            change.remove(PRIMERS, primer.key)
+            removed[PRIMERS.name(primer.key)] = PRIMERS.document(primer)
+        change.put(UNDO, LastChange("delete", [current], {}, removed, chosen))
         if current.id in chosen.campaigns:
             change.put(PUBLICATION, withdrawn(chosen, current.id))
 
@@ -148,6 +165,18 @@ def _remove_orphans(change: Change, old: SavedCampaign, new: SavedCampaign) -> d
     for saved in orphans:
         change.remove(FORECASTS, saved.key)
     return {FORECASTS.name(saved.key): FORECASTS.document(saved) for saved in orphans}
+
+
+def _primers_left_alone(city_id: str, leaving: Sequence[SavedCampaign]) -> list[SavedPrimer]:
+    """The primers of an own city that ends when these campaigns leave it."""
+    ends = city_id not in public_cities() and len(leaving) == len(saved_campaigns(city_id))
+    return PRIMERS.all(city_id) if ends else []
+
+
+def _move_primers(change: Change, city_id: str, target: str, leaving: Sequence[SavedCampaign]) -> None:
+    for primer in _primers_left_alone(city_id, leaving):
+        change.remove(PRIMERS, primer.key)
+        change.put(PRIMERS, replace(primer, city_id=target))
 
 
 def _still_published(chosen: Publication, new: SavedCampaign) -> Publication:

@@ -8,7 +8,7 @@ from typing import Any, Literal
 import pandas as pd
 
 from ..campaign import Campaign, Contest
-from .identity import digest
+from .identity import digest, new_id
 from .store import Kind
 
 Renamings = dict[str, dict[str, str]]  # For "category", "district" and "contest": what each new name was before.
@@ -176,6 +176,20 @@ class SavedSimulation:
 
 
 @dataclass(frozen=True)
+class SavedPrimer:
+    city_id: str
+    source: str
+    last_cycle: int  # The last whose results its author saw, or 0.
+    seen: list[str]  # The ids of the campaigns that its author saw.
+    examples: list[tuple[str, str, str, float | None, float]]  # The contest's name, title, district, cost and votes.
+    id: str = field(default_factory=new_id)
+
+    @property
+    def key(self) -> str:
+        return f"{self.city_id}.{self.id}"
+
+
+@dataclass(frozen=True)
 class ColumnChoices:
     """The header that an organizer chose for each field, in a table with these headers."""
 
@@ -238,6 +252,7 @@ TRACK_RECORDS = Kind("track-records", TrackRecord)
 SCENARIOS = Kind("scenarios", SavedScenario)
 RUNS = Kind("unfinished-runs", BacktestRun)
 SIMULATIONS = Kind("simulations", SavedSimulation)
+PRIMERS = Kind("primers", SavedPrimer)
 COLUMN_CHOICES = Kind("mappings", ColumnChoices)
 PUBLICATION = Kind("settings", Publication)
 LLM = Kind("language-model", ChosenLlm)
@@ -249,6 +264,7 @@ KINDS: list[Kind[Any]] = [
     SCENARIOS,
     RUNS,
     SIMULATIONS,
+    PRIMERS,
     COLUMN_CHOICES,
     PUBLICATION,
     LLM,

@@ -30,3 +30,12 @@ st.header(_("Saved campaigns"))
 with st.container(), errors_as_messages():
     saved.undo_bar()
 saved.campaign_list()
+
+st.header(_("Primers"))
+# Closed at first, since measuring a primer loads the city and its model.
+section = st.expander(_("Sharpen a city's forecasts with a primer"), key="primers", on_change="rerun")
+if section.open:
+    from pages.campaigns.primers import primer_section
+
+    with section, errors_as_messages():
+        primer_section()

@@ -48,8 +48,8 @@ class Values:
             "project_id": self._ids(),
             "title": self._prose(self.columns.get("title"), one_line=True),
             "description": self._prose(self.columns.get("description"), one_line=False),
-            "title_en": self._prose(self._english("title"), one_line=True),
-            "description_en": self._prose(self._english("description"), one_line=False),
+            "title_en": self._prose(self._english("title"), one_line=True, own_only=True),
+            "description_en": self._prose(self._english("description"), one_line=False, own_only=True),
             "category": self._names("category") if "category" in self.columns else self._taxonomies(),
             **{name: self._names(name) for name in ("district", "contest", "beneficiaries")},
             "cycle": self._cycles(),
@@ -74,20 +74,20 @@ class Values:
     def _cells(self, header: str | None) -> Sequence[Cell]:
         return self.table.columns[header] if header else ("",) * len(self.table.rows)
 
-    def _texts(self, header: str | None) -> list[str]:
-        """A row that Decidim has in another language only is given in that one."""
+    def _texts(self, header: str | None, *, own_only: bool = False) -> list[str]:
+        """A row that Decidim has in another language only is given in that one, unless `own_only`."""
         texts = [cell if isinstance(cell, str) else as_text(cell) for cell in self._cells(header)]
-        for other in translations(self.table, header) if header else ():
+        for other in translations(self.table, header) if header and not own_only else ():
             texts = [text or as_text(cell) for text, cell in zip(texts, self._cells(other), strict=True)]
         longest = max(texts, key=len)
         if len(longest) > limits.MAX_TEXT:
             raise limits.too_long(self.table.file, self.table.rows[texts.index(longest)])
         return texts
 
-    def _prose(self, header: str | None, *, one_line: bool) -> pd.Series:
+    def _prose(self, header: str | None, *, one_line: bool, own_only: bool = False) -> pd.Series:
         if not header:
             return self._blank()
-        texts = plain_text(self._texts(header), one_line=one_line)
+        texts = plain_text(self._texts(header, own_only=own_only), one_line=one_line)
         if not self.table.authors:
             return texts
         authors = zip(*([as_text(cell).strip() for cell in column] for column in self.table.authors), strict=True)
