@@ -10,7 +10,7 @@ import pandas as pd
 
 from core.campaign import Campaign, History
 from core.evaluate.scores import FEWEST_PROJECTS
-from core.forecast.learned import features, kernel, list_numbers, model, prior, sample
+from core.forecast.learned import features, kernel, list_numbers, model, prior, reasons, sample
 from core.forecast.learned.concepts import LEXICON
 from core.forecast.learned.refit import refit, training_data
 from core.jobs import Progress
@@ -24,7 +24,7 @@ BEFORE = {city: EIGHT_CITIES[city] for city in POLISH} | {"Amsterdam": 2023, "To
 KERNEL_PARTS = {
     "meaning": ["meaning", "meaning_in_contest"],
     "spelling": ["spelling", "resubmission", "opening"],
-    "place": model.REASONS["place"],
+    "place": reasons.REASONS["place"],
     "category": ["category"],
     "rivals and series": list_numbers.RIVAL_NUMBERS,
     "wording": list_numbers.WORDING_NUMBERS,

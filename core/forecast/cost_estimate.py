@@ -9,7 +9,7 @@ from scipy import linalg, special
 from ..campaign import Campaign, History
 from ..jobs import on_all_cores
 from .learned.features import Features, Titles, features_of, has_descriptions, joined, newest, titles_of
-from .learned.kernel import BLOCK, Normaliser, cosines, text_likeness
+from .learned.kernel import Normaliser, blocks, cosines, text_likeness
 from .learned.list_numbers import Sizes
 from .learned.prior import Prior, prior_for
 from .scale import contest_numbers
@@ -103,7 +103,7 @@ class CostEstimator:
 
         residual = np.concatenate([_clipped_log_costs(past)[rows] for past, rows in chosen]) - _first_guess(self._known)
         self._level = residual.mean()
-        covariance = np.hstack(on_all_cores(self._likeness, _blocks(self._known)))
+        covariance = np.hstack(on_all_cores(self._likeness, blocks(self._known)))
         self._own_variance = float(np.diag(covariance).mean()) + WEIGHTS["contest_in_cycle"] + WEIGHTS["noise"]
         contests = np.concatenate(
             [contest_numbers(past.projects)[rows] * len(chosen) + at for at, (past, rows) in enumerate(chosen)]
@@ -153,7 +153,7 @@ class CostEstimator:
             variance = self._own_variance - (likeness * (self._inverse @ likeness)).sum(axis=0)
             return mean[:, None] + np.sqrt(np.maximum(variance, WEIGHTS["noise"]))[:, None] * self._error_quantiles
 
-        logs = np.concatenate(on_all_cores(of_block, _blocks(new)))
+        logs = np.concatenate(on_all_cores(of_block, blocks(new)))
         # No project costs more than its contest's budget.
         return np.fmin(logs, _log_budgets(campaign)[rows, None])
 
@@ -187,7 +187,3 @@ def _log_budgets(campaign: Campaign) -> np.ndarray:
 
 def _first_guess(features: Features) -> np.ndarray:
     return _BUDGET_SHARE * features.numbers[:, 0] + _PRIOR_SHARE * features.numbers[:, 1]
-
-
-def _blocks(features: Features) -> list[Features]:
-    return [features[at : at + BLOCK] for at in range(0, len(features), BLOCK)]

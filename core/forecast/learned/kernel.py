@@ -83,6 +83,10 @@ def pair_parts(known: Features, new: Features) -> Iterator[tuple[str, np.ndarray
     yield "cost_in_contest", np.outer(known.numbers[:, 0], new.numbers[:, 0]) * same_contest
 
 
+def blocks(features: Features) -> list[Features]:
+    return [features[at : at + BLOCK] for at in range(0, len(features), BLOCK)]
+
+
 def cycles_apart(known: Features, new: Features) -> np.ndarray:
     return np.abs(known.cycle[:, None] - new.cycle)
 

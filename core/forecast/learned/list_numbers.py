@@ -32,15 +32,16 @@ class Sizes:
     errors: np.ndarray
 
 
-def numbers_of(campaign: Campaign, titles: Titles, sizes: Sizes) -> np.ndarray:
-    """A row for each project and a column for each of NUMBERS, centred within the contest."""
+def numbers_of(campaign: Campaign, titles: Titles, sizes: Sizes, *, rivals: bool = True) -> np.ndarray:
+    """A row for each project and a column for each of NUMBERS, centred within the contest.
+
+    `rivals` is whether the list is a real ballot. If not, RIVAL_NUMBERS are zero, as for an average project.
+    """
     projects = campaign.projects
     groups = contest_numbers(projects)
     numbers = [
         *_by_size(sizes, groups),
-        *_rivalry(titles.meaning, unit_rows(titles.spelling), groups),
-        _district_rivals(projects["district"], groups),
-        2 * np.log1p(_copies_elsewhere(projects["title"].tolist(), groups)),
+        *(_by_rivals(projects, titles, groups) if rivals else np.zeros((len(RIVAL_NUMBERS), len(groups)))),
         2 * np.log1p(projects["title"].str.len()),
         3 * np.log1p(projects["title"].str.count(",")),
         3 * np.log(_name_counts(projects["category"].tolist())),
@@ -61,6 +62,15 @@ def _by_size(sizes: Sizes, groups: np.ndarray) -> list[np.ndarray]:
         np.clip(centred(sizes.log_costs, groups), -4, 4),
         3 * over_highest,
         3 * ranks / (np.bincount(groups)[groups] + 1),
+    ]
+
+
+def _by_rivals(projects: pd.DataFrame, titles: Titles, groups: np.ndarray) -> list[np.ndarray]:
+    """RIVAL_NUMBERS."""
+    return [
+        *_rivalry(titles.meaning, unit_rows(titles.spelling), groups),
+        _district_rivals(projects["district"], groups).to_numpy(),
+        2 * np.log1p(_copies_elsewhere(projects["title"].tolist(), groups)),
     ]
 
 

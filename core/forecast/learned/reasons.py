@@ -15,6 +15,7 @@ REASONS = {
     "category": ["category"],
     "rivals": RIVAL_NUMBERS,
     "wording": WORDING_NUMBERS,
+    "primer": ["primer"],
 }
 REASON_LABELS = {
     "elsewhere": N_("Such ideas elsewhere"),
@@ -24,9 +25,17 @@ REASON_LABELS = {
     "category": N_("Its category"),
     "rivals": N_("Competing projects"),
     "wording": N_("The title's scope"),
+    "primer": N_("AI-written examples"),
 }
 _WORTH_NAMING = 0.08  # In appeal, of which 1 about doubles the votes.
 _MOST_NAMED = 3
+
+
+def grouped(parts: pd.DataFrame, *, with_primer: bool) -> pd.DataFrame:
+    """From a column for each part of the kernel that adds something, to one for each of REASONS."""
+    reasons = [reason for reason in REASONS if with_primer or reason != "primer"]
+    membership = np.array([[part in REASONS[reason] for reason in reasons] for part in parts.columns])
+    return pd.DataFrame(parts.to_numpy(float) @ membership, columns=reasons)
 
 
 def in_words(reasons: pd.DataFrame, contests: np.ndarray) -> list[str]:
