@@ -1,4 +1,7 @@
-"""Speed of the library and the commands. The first run also fills the cache of embeddings."""
+"""Speed of the library and the commands. The first run also fills the cache of embeddings.
+
+`python -m benchmarks.speed drafts` times only a draft's forecast.
+"""
 
 import itertools
 import multiprocessing
@@ -21,9 +24,7 @@ from core.drafting.draft import Draft
 from core.evaluate.backtest import Backtest
 from core.forecast.registry import WITHOUT_LLM, create
 from core.forecast.run import forecast
-from core.jobs import Progress
-from core.shortlist.outlook import Outlook
-from core.shortlist.review import review
+from core.shortlist.forecasting import forecast_shortlist
 from core.sources.cities import load_city
 from core.sources.files import as_table
 from core.text import encoder
@@ -45,12 +46,12 @@ def encoding() -> pd.DataFrame:
 
 
 def drafts(city: str) -> dict[str, float]:
-    """Texts that the encoder has not met, in the city's largest contest."""
+    """Texts that the encoder has not met, in the city's largest contest. Each gets a cost estimate too."""
     history = load_city(city).history
     desk, rows = Desk(history), history[-1].projects
     contest = rows["contest"].mode()[0]
     texts = itertools.islice(itertools.cycle(rows["title"]), 101)
-    new = [Draft(f"{title} {at}", f"{title}, {at}. " * 4, cost=30_000) for at, title in enumerate(texts)]
+    new = [Draft(f"{title} {at}", f"{title}, {at}. " * 4) for at, title in enumerate(texts)]
     times = [1000 * seconds(partial(desk.assess, draft, contest)) for draft in new][1:]
     return {"median, ms": float(np.median(times)), "95th percentile, ms": float(np.quantile(times, 0.95))}
 
@@ -62,9 +63,7 @@ def _comparison() -> Callable[[], object]:
 
 def _shortlist() -> Callable[[], object]:
     *history, target = load_city("Warszawa").history
-    return lambda: (
-        Outlook(forecast(create("learned"), history, target), history, review(history, target, Progress()), "").table
-    )
+    return lambda: forecast_shortlist(history, target).table
 
 
 def _multiplied(times: int) -> Callable[[], object]:
@@ -119,6 +118,10 @@ def commands(city: str) -> dict[str, float]:
 
 
 def main() -> None:
+    cities = ("Toulouse", "Warszawa")
+    show("A warm draft, in core", pd.DataFrame({city: drafts(city) for city in cities}).T, 0)
+    if sys.argv[1:] == ["drafts"]:
+        return
     tasks: dict[str, Callable[[], Callable[[], object]]] = {
         "Compare four models on Toulouse": _comparison,
         "Shortlist with duplicates, Warszawa 2025": _shortlist,
@@ -129,8 +132,6 @@ def main() -> None:
         pd.DataFrame({name: in_own_process(task) for name, task in tasks.items()}).T,
         2,
     )
-    cities = ("Toulouse", "Warszawa")
-    show("A warm draft, in core", pd.DataFrame({city: drafts(city) for city in cities}).T, 0)
     show("Commands, seconds from start to exit", pd.DataFrame({city: commands(city) for city in cities}), 1)
     show("Encoding new titles", encoding(), 1)
 

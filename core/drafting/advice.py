@@ -1,50 +1,44 @@
 """An assessment in a resident's words."""
 
 import math
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass
+from itertools import accumulate, pairwise
 from typing import Any
-
-import pandas as pd
 
 from ..forecast.learned.reasons import REASON_LABELS
 from ..forecast.run import rule_notes
-from ..i18n import N_, _, number, percent
-from ..text.words import fold
+from ..i18n import N_, _, money, ngettext, number, percent
+from ..rules import describe_rule, outcome_note
 from .desk import Assessment, Desk
-from .standings import Placing
+from .labels import for_reader, funded_label
 
 NOT_ENOUGH = N_(
     "Not enough to go on: no past project is like this one. Say plainly what would be built or done, and where."
 )
 ADVICE_ONLY = N_("A forecast is advice on a proposal. It is never a ground for rejecting one.")
-_RUNNING_COSTS = re.compile(
-    r"\b(salar\w+|staff|hire|rent|every (year|month|week)|weekly|monthly|annual|embauch\w+|loyer|hebdomadaires?"
-    r"|chaque (annee|mois|semaine)|etat(u|y|ow)|zatrudn\w+|czynsz\w*|co (roku|miesiac|tydzien)|cotygodniow\w+)\b"
-)
+_FAR_OUTSIDE = 2  # A price this many times beyond the estimate's range is questioned.
+_MAIN_REASONS = 3
 
 
 @dataclass(frozen=True)
-class Check:
-    question: str
-    hint: str = ""  # Why this draft should look twice.
+class Step:
+    """One bar in the chart of reasons. `start` and `length` are shares of the chart's width."""
+
+    label: str
+    votes: int
+    start: float
+    length: float
+    total: bool = False
 
 
-def votes_sentence(version: Assessment) -> str:
-    if not version.placing:
-        return _(NOT_ENOUGH)
-    votes, low, high = (about(value) for value in (version.placing.votes, version.low, version.high))
-    return _("About {votes} votes (likely {low} to {high})", votes=votes, low=low, high=high)
+def rounded(value: float) -> float:
+    """To two figures, which is as much as a forecast knows."""
+    return float(f"{value:.2g}")
 
 
-def place_sentence(placing: Placing, cycle: int) -> str:
-    sentence = _("In {cycle} that would have been place {rank} of {of}.", cycle=cycle, rank=placing.rank, of=placing.of)
-    if 1 < placing.district_of < placing.of:
-        sentence += " " + _("In its district: {rank} of {of}.", rank=placing.district_rank, of=placing.district_of)
-    if placing.funded is None:
-        return sentence
-    return f"{sentence} " + (_("It would have been funded.") if placing.funded else _("It would not have been funded."))
+def about(votes: float) -> str:
+    return number(rounded(votes))
 
 
 def chance_text(chance: float) -> str:
@@ -52,80 +46,122 @@ def chance_text(chance: float) -> str:
     return "" if math.isnan(chance) else percent(min(max(round(chance * 20) / 20, 0.05), 0.95))
 
 
-def about(votes: float) -> str:
-    return number(float(f"{votes:.2g}"))
+def figures(version: Assessment) -> dict[str, str]:
+    """The short texts that every view of a forecast is made of. Empty where there is not enough to go on."""
+    if not (placing := version.placing):
+        return {}
+    texts = {
+        "votes": about(placing.votes),
+        "unit": ngettext("vote", "votes", round(rounded(placing.votes))),
+        "range": _("likely {low} to {high}", low=about(version.low), high=about(version.high)),
+        "rank": number(placing.rank),
+        "of": _("of {count}", count=number(placing.of)),
+        "place": _("place {rank} of {of}", rank=number(placing.rank), of=number(placing.of)),
+        "chance": chance_text(version.chance),
+        "district": "",
+        "verdict": "",
+    }
+    if 1 < placing.district_of < placing.of:
+        texts["district"] = _("{rank} of {of} in its district", rank=placing.district_rank, of=placing.district_of)
+    if any(placing.sources) and not all(placing.sources):
+        texts |= {"verdict": _("Funded in some cases"), "tone": "open"}
+    elif placing.funded:
+        texts |= {"verdict": _("Would have been funded"), "tone": "good"}
+    elif placing.funded is not None:
+        texts |= {"verdict": _("Would not have been funded"), "tone": "bad"}
+    return texts
 
 
-def reason_steps(version: Assessment) -> list[tuple[str, int]]:
+def reason_steps(version: Assessment) -> list[Step]:
     """Whole numbers of votes, from a typical project's to the draft's, that add up exactly."""
-    ordered = sorted(version.reasons.items(), key=lambda reason: -abs(reason[1]))
-    totals = pd.Series([version.typical_votes, *(votes for _name, votes in ordered)]).cumsum().round()
-    steps = [
-        (_(REASON_LABELS[name]), int(step)) for (name, _votes), step in zip(ordered, totals.diff()[1:], strict=True)
+    if not version.reasons:
+        return []
+    names = sorted(version.reasons, key=lambda name: -version.reasons[name])  # Gains first, so no bar passes zero.
+    totals = [
+        round(total) for total in accumulate((version.reasons[name] for name in names), initial=version.typical_votes)
     ]
-    return [
-        (_("A typical project"), int(totals[0])),
-        *(step for step in steps if step[1]),
-        (_("Your draft"), int(totals.iloc[-1])),
+    width = max(*totals, 1)
+    moves = [
+        Step(_(REASON_LABELS[name]), after - before, min(before, after) / width, abs(after - before) / width)
+        for name, (before, after) in zip(names, pairwise(totals), strict=True)
+        if after != before
     ]
+    typical = Step(_("A typical project"), totals[0], 0, totals[0] / width, total=True)
+    return [typical, *moves, Step(_("Your draft"), totals[-1], 0, totals[-1] / width, total=True)]
 
 
-def change_sentence(version: Assessment, earlier: Assessment, error: float) -> str:
+def main_reasons(version: Assessment) -> str:
+    moves = sorted(reason_steps(version)[1:-1], key=lambda step: -abs(step.votes))[:_MAIN_REASONS]
+    return "\n".join(f"{'▲' if step.votes > 0 else '▼'}\u00a0{step.label}" for step in moves)
+
+
+def cost_sentence(version: Assessment, currency: str) -> str:
+    if not (estimate := version.estimate):
+        return ""
+    cost, low, high = (money(rounded(amount), currency) for amount in (estimate.cost, estimate.low, estimate.high))
+    return _("Projects like this cost about {cost} ({low} to {high}).", cost=cost, low=low, high=high)
+
+
+def price_question(desk: Desk, version: Assessment) -> str:
+    """Why the typed price deserves a second look, or ""."""
+    draft, estimate, currency = version.draft, version.estimate, desk.history[-1].currency
+    if not draft.cost:
+        return ""
+    price = money(draft.cost, currency)
+    if draft.cost > desk.highest_past_cost:
+        most = money(desk.highest_past_cost, currency)
+        return _("Is {price} right? The city has never put a project above {most} to the vote.", price=price, most=most)
+    if draft.cost > (payable := desk.standings(version.contest).highest_cost(draft.district, draft.category)):
+        most = money(payable, currency)
+        return _("Is {price} right? The funding rule could have paid {most} at most.", price=price, most=most)
+    if version.placing and estimate and draft.cost > estimate.high * _FAR_OUTSIDE:
+        return _("Is {price} right? That is far more than projects like this have cost.", price=price)
+    if version.placing and estimate and draft.cost < estimate.low / _FAR_OUTSIDE:
+        return _("Is {price} right? That is far less than projects like this have cost.", price=price)
+    return ""
+
+
+def remarks(desk: Desk, version: Assessment) -> list[str]:
+    """What the resident should look at in the draft itself."""
+    found = [price_question(desk, version), *map(_, version.notes)]
+    for twin in for_reader(version.similar[version.similar["verdict"] == "duplicate"]).head(1).to_dict("records"):
+        found.append(
+            _("This is nearly the same as “{title}” ({fate}).", title=twin["title"], fate=outcome_sentence(twin))
+        )
+    return [remark for remark in found if remark]
+
+
+def change_sentence(version: Assessment, earlier: Assessment) -> str:
     """A difference counts only where it is large beside the forecast's own error."""
-    if not (version.placing and earlier.placing) or version.contest != earlier.contest:
+    if not (version.placing and earlier.placing):
         return ""
     change = math.log(version.placing.votes / earlier.placing.votes)
-    if abs(change) < error / 2:
-        return _("about the same")
-    if (version.draft.cost or 0) > (earlier.draft.cost or 0) and change > 0:
-        return _("higher, if it really does more")
-    return _("higher") if change > 0 else _("lower")
+    if abs(change) < version.error / 2:
+        return _("About the same votes as before")
+    return _("More votes than before") if change > 0 else _("Fewer votes than before")
 
 
-def outcome_sentence(project: Mapping[str, Any]) -> str:
-    values = {
-        "cycle": project["cycle"],
-        "votes": number(project["votes"]),
-        "rank": number(project["rank"]),
-        "of": project["of"],
-    }
-    sentence = _("{cycle}: {votes} votes, place {rank} of {of}", **values)
-    return sentence + {1: ", " + _("funded"), 0: ", " + _("not funded")}.get(project["funded"], "")
-
-
-def checklist(version: Assessment, local_rules: str) -> list[Check]:
-    """The usual grounds for rejection, then the city's own conditions."""
-    draft, similar = version.draft, version.similar
-    text = f"{draft.title}. {draft.description}"
-    done_before = ((similar["verdict"] == "duplicate") & (similar["funded"] == 1)).any()
-    names_a_place = any(word[:1].isupper() for sentence in re.split(r"[.!?]\s", text) for word in sentence.split()[1:])
-    return [
-        Check(_("Is it on public land, and something that the city itself can decide?")),
-        Check(
-            _("Is it new, rather than already planned or under way?"),
-            _("A project much like it was funded.") * bool(done_before),
-        ),
-        Check(
-            _("Is it paid for once, with no large running costs?"),
-            _("Your text mentions something that recurs.") * bool(_RUNNING_COSTS.search(fold(text))),
-        ),
-        Check(_("Is it open to everyone, rather than for one household, club or business?")),
-        Check(
-            _("Is it one idea, rather than several?"),
-            _("Your title lists several things.") * (len(re.findall("[,;+]", draft.title)) > 1),
-        ),
-        Check(_("Does it say exactly where?"), _("Your text seems to name no street or place.") * (not names_a_place)),
-        *(Check(line.strip()) for line in local_rules.splitlines() if line.strip()),
-    ]
+def outcome_sentence(project: Mapping[Any, Any]) -> str:
+    sentence = ngettext(
+        "{cycle}: {count} vote, place {rank} of {of}",
+        "{cycle}: {count} votes, place {rank} of {of}",
+        project["votes"],
+        cycle=project["cycle"] or _("Last cycle"),
+        rank=number(project["rank"]),
+        of=number(project["of"]),
+    )
+    if math.isnan(project["funded"]):
+        return sentence
+    return f"{sentence}, {funded_label(project['funded'] == 1, project['official']).lower()}"
 
 
 def caveats(desk: Desk, contest: str) -> list[str]:
-    result = desk.standings(contest).result
-    points = result.contests[contest].vote_type in ("cumulative", "ordinal")
-    unofficial = bool(result.projects["selected"].isna().all() and result.contests[contest].budget)
-    return [
-        _("In this contest, votes are counted as points.") * points,
-        _("The data names no winners, so “funded” is worked out from the votes and the budget.") * unofficial,
-        *rule_notes(result),
-        *desk.model.notes,
-    ]
+    """How funding is decided, and how far that is known."""
+    standings = desk.standings(contest)
+    found = []
+    if standings.contest.total_budget is not None:
+        found.append(describe_rule(standings.contest, standings.result.currency))
+    if standings.contest.vote_type in ("cumulative", "ordinal"):
+        found.append(_("In this contest, votes are counted as points."))
+    found += [outcome_note(standings.result), *rule_notes(standings.result), *desk.model.notes]
+    return [caveat for caveat in found if caveat]

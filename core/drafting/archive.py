@@ -1,64 +1,85 @@
 """Past projects to browse."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from functools import lru_cache
 
 import numpy as np
 import pandas as pd
 
-from ..campaign import Campaign, History
-from ..errors import UserError
-from ..i18n import _
+from ..campaign import History
 from ..jobs import Progress
+from ..text.names import each_name, recurring_name
 from ..text.search import Index
+from ..text.words import fold
+from .labels import named
 from .standings import with_outcomes
 
-MOST_MATCHES = 50
+_NEAR_THE_BEST = 0.7  # A match by meaning needs this share of the best match's likeness.
 _with_outcomes = lru_cache(maxsize=32)(with_outcomes)
 
 
-def past_projects(campaigns: History) -> pd.DataFrame:
-    """Most votes first, each under its contest's name."""
-    if not campaigns:
-        raise UserError(_("The organizers have not published a contest for this cycle."))
-    return pd.concat(map(_labelled, campaigns), ignore_index=True).sort_values("votes", ascending=False)
+def past_projects(history: History, cycles: Collection[int] = ()) -> pd.DataFrame:
+    """Those of these cycles, or of all, most votes first. `contest` is the contest's name as it was last spelled."""
+    spellings = {recurring_name(contest): contest.name for past in history for contest in past.contests.values()}
+    parts = []
+    for past in history:
+        if past.cycle in cycles or not cycles:
+            rows = _with_outcomes(past)
+            names = {key: spellings[recurring_name(contest)] for key, contest in past.contests.items()}
+            parts.append(rows.assign(contest=rows["contest"].map(names)))
+    return pd.concat(parts, ignore_index=True).sort_values("votes", ascending=False, kind="stable")
 
 
-def labels(projects: pd.DataFrame, column: str) -> list[str]:
-    return sorted(set(_each(projects, column)))
+def choices(projects: pd.DataFrame, column: str, chosen: Collection[str] = ()) -> dict[str, str]:
+    """What to filter by, with names. What is already `chosen` stays on offer when the cycles change."""
+    return named(column, [*_each(projects, column).unique(), *chosen])
 
 
 def filtered(
     projects: pd.DataFrame, chosen: Mapping[str, Sequence[str]], most_cost: float | None, funded: int | None
 ) -> pd.DataFrame:
+    keep = pd.Series(True, projects.index)
     for column, wanted in chosen.items():
         if wanted:
-            each = _each(projects, column)
-            projects = projects.loc[each.index[each.isin(wanted)].unique()]
+            keep &= _in_contests(projects, wanted) if column == "contest" else _naming(projects, column, wanted)
     if most_cost is not None:
-        projects = projects[projects["cost"] <= most_cost]
-    return projects if funded is None else projects[projects["funded"] == funded]
+        keep &= projects["cost"] <= most_cost
+    if funded is not None:
+        keep &= projects["funded"] == funded
+    return projects[keep]
 
 
 def searched(projects: pd.DataFrame, query: str, progress: Progress) -> pd.DataFrame:
-    likeness = Index(projects, progress).likeness([query], private=True)[0]
-    return projects.iloc[np.argsort(-likeness, kind="stable")[:MOST_MATCHES]]
+    """The projects whose title has the query's words, then those near it in meaning or spelling. There may be none."""
+    likeness, close = Index(projects, progress).matches(query)
+    starts = [f" {word}" for word in fold(query).split()]
+    titles = (f" {fold(title)}" for title in projects["title"] + " " + projects["title_en"])
+    literal = np.array([bool(starts) and all(start in title for start in starts) for title in titles])
+    found = np.flatnonzero(literal | (close & (likeness >= _NEAR_THE_BEST * likeness.max())))
+    return projects.iloc[found[np.argsort(-(likeness + literal)[found], kind="stable")]]
 
 
 def votes_by(projects: pd.DataFrame, column: str) -> pd.DataFrame:
     """Each group's number of projects, median votes and share funded. A project may be in several groups."""
     each = _each(projects, column)
-    groups = projects.loc[each.index].groupby(each.to_numpy())
+    groups = projects.loc[each.index].groupby(each.map(named(column, each)).to_numpy())
     table = groups.agg(projects=("votes", "size"), votes=("votes", "median"), funded=("funded", "mean"))
     return table.sort_values("votes", ascending=False)
 
 
-def _labelled(campaign: Campaign) -> pd.DataFrame:
-    rows = _with_outcomes(campaign)
-    return rows.assign(contest=rows["contest"].map({key: one.label for key, one in campaign.contests.items()}))
+def _in_contests(projects: pd.DataFrame, names: Sequence[str]) -> pd.Series:
+    """In a cycle that had no contest of a district's name, that district's projects stand for it."""
+    keep = projects["contest"].isin(names)
+    for name in names:
+        held = projects.loc[projects["contest"] == name, "cycle"].unique()
+        keep |= ~projects["cycle"].isin(held) & _naming(projects, "district", [name])
+    return keep
+
+
+def _naming(projects: pd.DataFrame, column: str, names: Sequence[str]) -> pd.Series:
+    each = _each(projects, column)
+    return pd.Series(projects.index.isin(each.index[each.isin(names)]), projects.index)
 
 
 def _each(projects: pd.DataFrame, column: str) -> pd.Series:
-    """A row for each label in a cell's comma-separated list. A contest's name is one label, commas and all."""
-    values = projects[column] if column == "contest" else projects[column].str.split(",").explode().str.strip()
-    return values[values != ""]
+    return projects[column] if column == "contest" else each_name(projects[column])

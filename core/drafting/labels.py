@@ -82,6 +82,12 @@ def contest_names(campaign: Campaign) -> dict[str, str]:
     return names
 
 
+def funded_label(funded: bool, official: bool) -> str:
+    if official:
+        return _("Funded") if funded else _("Not funded")
+    return _("Funded (worked out)") if funded else _("Not funded (worked out)")
+
+
 def for_reader(projects: pd.DataFrame) -> pd.DataFrame:
     """For an English reader, the source's translations. `original` has each title that was replaced."""
     if language.get() != "en":

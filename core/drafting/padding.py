@@ -7,12 +7,14 @@ from itertools import groupby, pairwise
 
 from ..text.words import fold, words
 
-_SHORTEST = 4  # Letters. Shorter words are mostly grammar, which real sentences have and lists do not.
+_SHORTEST = 4  # Letters. Shorter words are mostly grammar, which real sentences have and piles of words do not.
 _STEM = 6
-_LIST_LENGTH = 6
-_KEPT_OF_LIST = 2
+_PILE_WORDS = 6
+_LONGEST_LIST = 12  # Words. Up to here, a list with its commas is taken to name things to install.
+_KEPT_OF_PILE = 2
 _SEEN_PAIRS_IN_PROSE = 0.25
-_ADDED_POPULAR_SHARE = 0.7
+_WORD_AND_SPACE = re.compile(r"\S+\s*")
+_ENDS_AN_ITEM = re.compile(r"[,;.:\n]")
 
 
 class Padding:
@@ -25,25 +27,25 @@ class Padding:
         self._pairs = {pair for title in stems for pair in pairwise(title)}
 
     def removed_from(self, text: str) -> str:
-        """The text without runs of repeated words and bare lists of popular ones."""
+        """The text without runs of repeated words and bare piles of popular ones."""
+        given = _WORD_AND_SPACE.findall(text)
         kept: list[str] = []
-        for listed, group in groupby(text.split(), lambda word: _stem(word) in self._popular):
+        for popular, group in groupby(given, lambda word: _stem(word) in self._popular):
             run = list(group)
-            stems = [_stem(word) for word in run]
-            seen = sum(pair in self._pairs for pair in pairwise(stems))
-            if listed and len(run) >= _LIST_LENGTH and seen < _SEEN_PAIRS_IN_PROSE * len(run):
-                run = run[:_KEPT_OF_LIST]
-            elif listed:
-                run = [word for at, word in enumerate(run) if stems[at] not in stems[:at]]
-            kept += run
-        return text if len(kept) == len(text.split()) else " ".join(kept)
+            kept += self._counted(run) if popular else run
+        return text if len(kept) == len(given) else "".join(kept).strip()
 
-    def only_adds_to(self, text: str, earlier: str) -> bool:
-        """Whether the text is the earlier one with little but popular words added."""
-        now, before = (Counter(word[:_STEM] for word in words(one)) for one in (text, earlier))
-        added = [stem for stem in (now - before).elements() if len(stem) >= _SHORTEST]
-        popular = sum(stem in self._popular for stem in added)
-        return not before - now and len(added) > 1 and popular >= _ADDED_POPULAR_SHARE * len(added)
+    def _counted(self, run: list[str]) -> list[str]:
+        stems = [_stem(word) for word in run]
+        items = 1 + sum(bool(_ENDS_AN_ITEM.search(word)) for word in run[:-1])
+        is_list = len(run) <= _LONGEST_LIST and 2 * items >= len(run)
+        is_prose = sum(pair in self._pairs for pair in pairwise(stems)) >= _SEEN_PAIRS_IN_PROSE * len(run)
+        if len(run) >= _PILE_WORDS and not (is_list or is_prose):
+            return run[:_KEPT_OF_PILE]
+        # A word may come twice in a list ("park benches, park bins"), but not twice in a row.
+        return [
+            word for at, word in enumerate(run) if stems[:at].count(stems[at]) < 2 and stems[at - 1 : at] != [stems[at]]
+        ]
 
 
 def _stem(word: str) -> str:

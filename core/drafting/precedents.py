@@ -1,30 +1,24 @@
-"""The past projects that are most like a new one, with their votes and fate."""
+"""The past projects that are most like a new one, with their votes and outcome."""
 
 import numpy as np
 import pandas as pd
 
-from ..campaign import History
+from ..campaign import Campaign, History
+from ..forecast.learned.concepts import concepts_of
 from ..jobs import Progress
 from ..text.duplicates import compare
 from ..text.encoder import encode
-from ..text.search import Index, combined
+from ..text.names import each_name, recurring_name
+from ..text.search import Index
+from ..text.words import fold
+from .labels import place_name
 from .standings import with_outcomes
 
 SHOWN = 5
+_SHOWN_NEARBY = 3
 _ENOUGH_PROJECTS = 3000  # Older cycles are searched only until this many are.
-# Below both cosines, the history has nothing like the draft.
-_FAMILIAR_MEANING, _FAMILIAR_SPELLING = 0.42, 0.18
-# The encoder puts gibberish near everything, so a draft must also be nearer to a project than to these.
-_NONSENSE = [
-    "jdhfk lskdj wpeor",
-    "qwerty asdf",
-    "xxxx yyyy",
-    "lorem ipsum",
-    "bla bla",
-    "test",
-    "1234 5678",
-    "glorb frazzle",
-]
+_OPENING = 200  # Characters of a description that say what a project is about.
+_TITLES_AT_ONCE = 500
 
 
 class Precedents:
@@ -32,36 +26,48 @@ class Precedents:
         cycles: list[pd.DataFrame] = []
         for past in reversed(history):
             if sum(map(len, cycles)) < _ENOUGH_PROJECTS:
-                cycles.append(with_outcomes(past))
+                rows = with_outcomes(past)
+                names = {key: recurring_name(contest) for key, contest in past.contests.items()}
+                cycles.append(rows.assign(recurring_contest=rows["contest"].map(names)))
         self.projects = pd.concat(cycles, ignore_index=True)
         self._index = Index(self.projects, progress)
         self._texts = self.projects[["contest", "title", "description", "district"]].assign(contest="")
-        self._nonsense = encode(_NONSENSE)
+        places = each_name(self.projects["district"]).map(_place)
+        self._rows_of_place = {place: rows.to_numpy() for place, rows in places.groupby(places).groups.items()}
+        self._rows_of_contest = self.projects.groupby("recurring_contest").indices
 
     def nearest(self, titles: list[str], count: int) -> np.ndarray:
         """For each title, the rows in `projects` of the nearest past ones, nearest first."""
-        blocks = (self._index.likeness(titles[at : at + 500], private=False) for at in range(0, len(titles), 500))
-        return np.concatenate([_largest(block, count) for block in blocks])
+        blocks = (titles[at : at + _TITLES_AT_ONCE] for at in range(0, len(titles), _TITLES_AT_ONCE))
+        return np.concatenate([_largest(self._index.likeness(block), count) for block in blocks])
 
-    def of_draft(self, draft: pd.DataFrame) -> tuple[pd.DataFrame, bool]:
-        """A one-row frame's precedents with their `verdict`, and whether the history has anything like it."""
-        title, description = draft["title"].iloc[0], draft["description"].iloc[0]
-        vector = encode([title], private=True)
-        meaning, spelling = self._index.cosines([title], vector)
-        rows = _largest(combined(meaning, spelling), SHOWN)[0]
-        together = pd.concat([self._texts, draft[self._texts.columns].assign(contest="")], ignore_index=True)
-        verdicts = compare(together, np.vstack([self._index.meaning, vector]), len(together) - 1, rows)
-        # A title may be a mere name, and then the description has to tell.
-        familiar = self._familiar(title, vector) or self._familiar(
-            start := description[:200], encode([start], private=True)
-        )
-        return self.projects.iloc[rows].assign(verdict=verdicts), familiar
+    def of_draft(self, alone: Campaign) -> tuple[pd.DataFrame, bool]:
+        """A draft's precedents with their `verdict`, and whether it says enough to be forecast.
 
-    def _familiar(self, text: str, vector: np.ndarray) -> bool:
-        meaning, spelling = (cosines.max() for cosines in self._index.cosines([text], vector))
-        return bool(
-            spelling >= _FAMILIAR_SPELLING or meaning > max(_FAMILIAR_MEANING, (self._nonsense @ vector[0]).max())
-        )
+        The close ones from its own district or contest come first, however many closer ones the city has elsewhere.
+        """
+        draft = alone.projects
+        title, opening = draft["title"].iloc[0], draft["description"].iloc[0][:_OPENING]
+        likeness, close = self._index.matches(title)
+        # A small city has not voted on every usual subject. A title may be a mere name: then the description tells.
+        familiar = close.any() or concepts_of([title, opening]).any() or self._index.matches(opening)[1].any()
+        nearby = self._nearby(alone)
+        nearby = nearby[close[nearby]]
+        first = nearby[np.argsort(-likeness[nearby], kind="stable")[:_SHOWN_NEARBY]]
+        rows = pd.unique(np.concatenate([first, _largest(likeness[None], SHOWN)[0]]))[:SHOWN]
+        texts = pd.concat([self._texts, draft[self._texts.columns].assign(contest="")], ignore_index=True)
+        vectors = np.vstack([self._index.meaning, encode([title], private=True)])
+        return self.projects.iloc[rows].assign(verdict=compare(texts, vectors, len(texts) - 1, rows)), bool(familiar)
+
+    def _nearby(self, alone: Campaign) -> np.ndarray:
+        (contest,) = alone.contests.values()
+        place = _place(alone.projects["district"].iloc[0])
+        rows: np.ndarray = self._rows_of_place.get(place, self._rows_of_contest.get(recurring_name(contest), []))
+        return np.asarray(rows, int)
+
+
+def _place(district: str) -> str:
+    return fold(place_name(district))
 
 
 def _largest(values: np.ndarray, count: int) -> np.ndarray:

@@ -1,70 +1,122 @@
 """The form for a draft."""
 
+import json
+from dataclasses import dataclass
+
 import streamlit as st
 
 from core.campaign import Campaign
-from core.drafting.draft import Draft, examples, options
-from core.i18n import _
+from core.drafting.draft import EXAMPLES, Draft, options, read_cost
+from core.errors import UserError
+from core.i18n import _, number
+from core.llm.runner import Llm
+from pages.shared.llm import short_destination
 from pages.shared.text import escape
 
 
-def fill(draft: Draft) -> None:
-    """A callback that puts a draft into the form."""
-    st.session_state.update(
-        draft_title=draft.title, draft_description=draft.description, draft_cost=round(draft.cost or 0)
-    )
-    for name in ("category", "district"):
-        if getattr(draft, name):
-            st.session_state[f"draft_{name}"] = getattr(draft, name)
+@dataclass(frozen=True)
+class Submission:
+    draft: Draft | None  # None where a field is at fault.
+    to_llm: bool = False
 
 
-def draft_form(contest: Campaign, usual_cost: float) -> Draft | None:
-    """The draft, on the run in which a valid one is submitted. Messages stand at their fields, and the text stays."""
-    with st.popover(
-        _("Start from an example"), icon=":material/lightbulb:", key=f"examples_{st.session_state.get('examples', 0)}"
-    ):
-        for example in examples(contest, usual_cost):
-            st.button(escape(example.title), on_click=_take, args=(example,), type="tertiary")
+def draft_form(contest: Campaign, llm: Llm | None) -> Submission | None:
+    """What was sent on this run, if anything. Messages stand at their fields, and the text stays."""
+    keys, tapped = _keys(contest), None
+    with st.container(horizontal=True, gap="xsmall", key="examples"):
+        for example in EXAMPLES:
+            offered, icon = example.draft_for(contest), f":material/{example.icon}:"
+            if st.button(_(example.label), icon=icon, size="small", on_click=fill, args=(offered, contest)):
+                tapped = offered
     messages = {}
-    with st.form("draft_form"):
-        title = st.text_input(_("Title"), key="draft_title", persist_state="session", autocomplete="off")
-        messages["title"] = st.empty()
-        description = st.text_area(
-            _("Description: what, where and for whom"), key="draft_description", persist_state="session"
+    with st.container(key="form"), st.form("draft_form"):
+        title = st.text_input(
+            _("Title"),
+            placeholder=_("Your idea, or tap an example above"),
+            key=keys["title"],
+            persist_state="session",
+            autocomplete="off",
         )
+        messages["title"] = st.empty()
+        label = _("Description: what, where and for whom")
+        description = st.text_area(label, key=keys["description"], persist_state="session", height=128)
         messages["description"] = st.empty()
-        category, district = _choice(_("Category"), contest, "category"), _choice(_("District"), contest, "district")
-        label = _("Cost ({currency})", currency=escape(contest.currency)) if contest.currency else _("Cost")
-        st.session_state.setdefault("draft_cost", round(float(f"{usual_cost:.1g}")))
-        cost = st.number_input(label, value=None, min_value=None, step=1000, key="draft_cost", persist_state="session")
+        district = _choice(_("District"), options(contest, "district"), keys["district"])
+        category = _choice(_("Category"), options(contest, "category"), keys["category"])
+        label = (
+            _("Cost in {currency} (optional)", currency=contest.currency) if contest.currency else _("Cost (optional)")
+        )
+        typed_cost = st.text_input(
+            escape(label),
+            placeholder=_("Leave empty for an estimate"),
+            key=keys["cost"],
+            persist_state="session",
+            autocomplete="off",
+        )
         messages["cost"] = st.empty()
-        submitted = st.form_submit_button(_("Forecast my proposal"), type="primary", width="stretch")
+        submitted, to_llm = _buttons(llm)
     if not submitted:
-        return None
+        return Submission(tapped) if tapped else None
+    problems, cost = {}, None
+    try:
+        cost = read_cost(typed_cost, contest.currency)
+    except UserError as error:
+        problems["cost"] = str(error)
     draft = Draft(title.strip(), description.strip(), category, district, cost)
-    problems = draft.problems(contest)
+    problems |= draft.problems(contest)
     for field, problem in problems.items():
         messages[field].error(escape(problem), icon=":material/error:")
-    return None if problems else draft
+    return Submission(None if problems else draft, to_llm)
 
 
-def _take(example: Draft) -> None:
-    fill(example)
-    st.session_state["examples"] = st.session_state.get("examples", 0) + 1  # A new key closes the list.
+def fill(draft: Draft, contest: Campaign) -> None:
+    """A callback that puts a draft into the form, its empty fields too."""
+    values = {
+        "title": draft.title,
+        "description": draft.description,
+        "category": draft.category or None,
+        "district": draft.district or None,
+        "cost": number(draft.cost) if draft.cost else "",
+    }
+    for field, key in _keys(contest).items():
+        st.session_state[key] = values[field]
 
 
-def _choice(label: str, contest: Campaign, column: str) -> str:
-    known = options(contest, column)
-    if len(known) < 2:
-        return "".join(known)
+def scroll_to(selector: str, block: str) -> None:
+    """On a phone, the form's first fields and the forecast are both out of sight of its button."""
+    count = st.session_state["scrolls"] = st.session_state.get("scrolls", 0) + 1  # Only a new script runs.
+    scroll = f"document.querySelector({json.dumps(selector)})?.scrollIntoView({{block: {json.dumps(block)}}})"
+    st.html(f"<script>if (innerWidth <= 640) {scroll} // {count}</script>", unsafe_allow_javascript=True)
+
+
+def _keys(contest: Campaign) -> dict[str, str]:
+    """The text follows a resident to another city. A price stays with its currency, and a choice with its list."""
+    ballot = f"{contest.id}_{next(iter(contest.contests))}"
+    return {
+        "title": "draft_title",
+        "description": "draft_description",
+        "category": f"draft_category_{ballot}",
+        "district": f"draft_district_{ballot}",
+        "cost": f"draft_cost_{contest.currency or contest.id}",
+    }
+
+
+def _choice(label: str, names: dict[str, str], key: str) -> str:
+    if len(names) < 2:
+        return next(iter(names), "")
     chosen = st.selectbox(
-        label, known, index=None, placeholder=_("Not sure"), key=f"draft_{column}", persist_state="session"
+        label, list(names), None, names.__getitem__, key=key, placeholder=_("Not sure"), persist_state="session"
     )
-    return chosen if chosen in known else ""
+    return chosen if chosen and chosen in names else ""
 
 
-def scroll_to_forecast() -> None:
-    """On a phone the forecast lies below the form, out of sight."""
-    count = st.session_state["submissions"] = st.session_state.get("submissions", 0) + 1  # Only a new script runs.
-    script = "if (innerWidth < 640) document.querySelector('.st-key-forecast').scrollIntoView({behavior: 'smooth'})"
-    st.html(f"<script>{script} // {count}</script>", unsafe_allow_javascript=True)
+def _buttons(llm: Llm | None) -> tuple[bool, bool]:
+    """Whether the form was sent, and whether to the language model too."""
+    label = _("Forecast my proposal")
+    if not llm:
+        return st.form_submit_button(label, type="primary", width="stretch", key="submit"), False
+    where = _("IC and RAG send the text to {destination}", destination=short_destination(llm))
+    label = f"**{label}**  \n:small[{escape(where)}]"
+    everything = st.form_submit_button(label, type="primary", width="stretch", wrap=True, key="submit_all")
+    instant = st.form_submit_button(_("Instant only: send nothing"), type="tertiary", width="stretch", key="submit")
+    return everything or instant, everything

@@ -2,51 +2,64 @@
 
 import streamlit as st
 
+from core.drafting.draft import EXAMPLES
 from core.drafting.standings import standings_of
+from core.drafting.versions import Version, add_version, versions_in
 from core.i18n import _
 from pages.draft.charts import standings_chart
-from pages.draft.desks import desk_job
-from pages.draft.form import draft_form, scroll_to_forecast
-from pages.shared.cities import pick_city, pick_contest, require_history
+from pages.draft.form import draft_form, scroll_to
+from pages.shared import llm as llms
+from pages.shared.cities import DRAFT_CONTEST, pick_city, pick_contest, require_history
+from pages.shared.desks import desk_job
 from pages.shared.jobs import wait_for
-from pages.shared.text import captions
 
-MOST_VERSIONS = 20
-
-st.title(_("How would your proposal do?"))
-st.caption(
-    _("Describe your idea, and see the votes that it would likely have won last time. Nothing you type is stored.")
-)
-notices = st.container()
-form_column, forecast_column = st.columns([2, 3], gap="large")
-with notices:
-    city = pick_city(form_column)
+title_column, city_column = st.columns([5, 4], vertical_alignment="bottom")
+with title_column.container(gap=None):
+    st.title(_("How would your proposal do?"))
+    st.caption(_("See the votes that your idea would likely have won last time. Nothing you type is stored."))
+pickers = city_column.container(horizontal=True, horizontal_alignment="right", key="pickers")
+city = pick_city(pickers)
 last = require_history(city)[-1]
-contest = pick_contest(last, "draft_contest", form_column)
-standings = standings_of(last, contest)
+contest = pick_contest(last, "draft_contest", pickers)
+st.session_state[DRAFT_CONTEST] = city.id, last.contests[contest].name
+standings, llm = standings_of(last, contest), llms.current(private=True)
+
+form_column, forecast_column = st.columns([3, 7], gap="medium")
 with form_column:
-    draft = draft_form(standings.result, standings.usual_cost)
+    preview = st.empty()
+    sent = draft_form(standings.result, llm)
 kept = st.session_state.setdefault("drafts", [])
-versions = [version for version in kept if (version.city, version.contest) == (city.name, contest)]
+if sent and sent.draft:
+    add_version(kept, city.name, contest, sent.draft)
+versions = versions_in(kept, city.name, contest)
+if sent and sent.draft:
+    # In the session, since a click during the wait below starts the page again.
+    st.session_state["to_ask"] = versions[-1] if sent.to_llm else None
 
-if not (draft or versions):
-    with forecast_column:
-        st.header(_("The vote in {cycle}", cycle=last.cycle))
-        standings_chart(standings, None)
-        captions([city.gaps()])
-    desk_job(city.history)  # Only now, with the page on screen, does the model start to load.
-    st.stop()
+with forecast_column, st.container(key="forecast", gap="xsmall"):
+    if sent and not sent.draft:
+        st.info(_("Correct the form to see your forecast."), icon=":material/edit:")
+        standings_chart(standings)
+        scroll_to(".st-key-form [data-testid=stAlert]", "center")
+        st.stop()
 
-from pages.draft import result  # noqa: E402 - The empty form does not wait for SciPy.
+    job, meanwhile = desk_job(city), st.empty()  # Only now, with the form on screen, does the model start to load.
+    if job.running:
+        with meanwhile.container():
+            standings_chart(standings)
+            wait_for(job, _("Getting the forecast ready. The first time takes a minute."))
+    desk = wait_for(job, "")
+    meanwhile.empty()
 
-with forecast_column, st.container(key="forecast"):
-    desk = wait_for(desk_job(city.history), _("Getting the forecast ready. The first time takes a minute."))
-    if draft and not (versions and versions[-1].draft == draft):
-        versions.append(desk.assess(draft, contest, versions))
-        kept[:] = [*kept, versions[-1]][-MOST_VERSIONS:]
-        st.session_state["opinions"] = {}
-    result.forecast(desk, versions[-1])
-    if draft:
-        scroll_to_forecast()
+    from pages.draft import methods, result, tabs  # The form does not wait for SciPy.
 
-result.more(desk, versions)
+    example = Version(city.name, contest, EXAMPLES[0].draft_for(standings.result))
+    version = versions[-1] if versions else st.session_state.setdefault(f"example_{last.id}_{contest}", example)
+    if st.session_state.pop("to_ask", None) is version and llm:
+        methods.ask_all(desk, version, llm)
+    shown = result.forecast(city, desk, version, llm, preview)
+    tabs.next_steps(desk, version)
+
+tabs.below(desk, version, shown, versions, llm)
+if sent:
+    scroll_to(".st-key-forecast", "start")

@@ -1,58 +1,61 @@
-"""A draft's forecast, and all that follows it on the Draft page."""
+"""The first screen of a result: the headline, the three methods, and last cycle's chart."""
+
+from typing import Any
 
 import streamlit as st
 
 from core.drafting import advice
 from core.drafting.desk import Assessment, Desk
-from core.i18n import _
-from core.workspace.publication import publication
-from pages.draft import tabs
+from core.drafting.draft import EXAMPLES
+from core.drafting.result import Result
+from core.drafting.versions import Version
+from core.i18n import _, money
+from core.llm.runner import Llm
+from core.sources.cities import City
 from pages.draft.charts import standings_chart
-from pages.draft.opinions import second_opinions
-from pages.shared.layout import lazy_tabs
-from pages.shared.text import captions, escape
+from pages.draft.methods import method_cards, watch
+from pages.shared.text import escape, show_template
 
 
-def forecast(desk: Desk, version: Assessment) -> None:
-    if version.placing:
-        st.header(advice.votes_sentence(version), anchor=False)
-        st.write(advice.place_sentence(version.placing, desk.history[-1].cycle))
-        if chance := advice.chance_text(version.chance):
-            st.write(
-                _("Allowing for the forecast's error, its chance of funding is about **{chance}**.", chance=chance)
-            )
+def forecast(city: City, desk: Desk, version: Version, llm: Llm | None, preview: Any) -> Result:
+    """`preview` is a place above the form, where a phone shows the opening example."""
+    waiting = version.waiting  # Before the answers are read, so that none slips in between unseen.
+    result = version.result(desk)
+    leading, standings = result.headline.version, desk.standings(version.contest)
+    if leading.placing:
+        _headline(desk, version, leading, on_phone=False)
+        if not version.number:
+            with preview:
+                _headline(desk, version, leading, on_phone=True)
     else:
         st.warning(_(advice.NOT_ENOUGH), icon=":material/help:")
-    for note in version.notes:
-        st.info(note)
-    for _row, twin in version.similar[version.similar["verdict"] == "duplicate"].head(1).iterrows():
-        st.info(
-            escape(
-                _(
-                    "This is nearly the same as “{title}” ({fate}).",
-                    title=twin["title"],
-                    fate=advice.outcome_sentence(twin),
-                )
-            )
-        )
-    standings_chart(desk.standings(version.contest), version)
-    captions([f"{desk.accuracy} {_(advice.ADVICE_ONLY)}", *advice.caveats(desk, version.contest)])
-    with st.container(horizontal=True):
-        tabs.download(desk, version, "summary")
-        if url := publication().form_url:
-            st.link_button(_("Go to the real submission form"), url, type="primary", icon=":material/send:")
+    with st.container(key="remarks", gap="xsmall"):
+        for remark in advice.remarks(desk, result.instant) if version.number else ():
+            st.warning(escape(remark), icon=":material/lightbulb:")
+    method_cards(city, desk, version, result, llm, waiting)
+    standings_chart(standings, result, desk.votes_needed(leading) if leading.placing else None)
+    st.caption(escape(" ".join([*advice.caveats(desk, version.contest), _(advice.ADVICE_ONLY)])))
+    watch(version, waiting)
+    return result
 
 
-def more(desk: Desk, versions: list[Assessment]) -> None:
-    version = versions[-1]
-    lazy_tabs(
-        "advice",
-        {
-            _("Similar projects"): lambda: tabs.similar(desk, version),
-            _("Why"): lambda: tabs.reasons(desk, version),
-            _("Cost"): lambda: tabs.costs(desk, version),
-            _("Checklist"): lambda: tabs.checklist(desk, version),
-            _("Versions"): lambda: tabs.versions(desk, versions),
-        },
+def _headline(desk: Desk, version: Version, leading: Assessment, *, on_phone: bool) -> None:
+    standings, last = desk.standings(version.contest), desk.history[-1]
+    priced = ""
+    if leading.draft.cost:
+        priced = _("at your {cost}", cost=money(leading.cost, last.currency))
+    elif leading.cost:
+        priced = _("at about {cost}", cost=money(advice.rounded(leading.cost), last.currency))
+    show_template(
+        "draft_headline",
+        title=version.draft.title if version.number else _(EXAMPLES[0].title),
+        example=not version.number,
+        on_phone=on_phone,
+        figures=advice.figures(leading),
+        cycle=last.cycle,
+        priced=priced,
+        sentences=[
+            advice.cost_sentence(leading, last.currency),
+            standings.verdict_note(leading.placing) if leading.placing else "",
+        ],
     )
-    second_opinions(desk, version)

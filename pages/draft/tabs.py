@@ -1,83 +1,130 @@
-"""What the Draft page says below the forecast. Each function fills one tab."""
+"""What the Draft page says below the forecast."""
 
 from contextvars import copy_context
 from functools import partial
 
-import pandas as pd
 import streamlit as st
 
 from core.drafting import advice
+from core.drafting.checklist import checklist
 from core.drafting.desk import Assessment, Desk
-from core.drafting.summary import summary
-from core.i18n import _, money, number
+from core.drafting.labels import for_reader
+from core.drafting.result import Result
+from core.drafting.summary import facts_of, file_name, summary
+from core.drafting.versions import Version
+from core.i18n import _, money
+from core.llm.runner import Llm
 from core.workspace.publication import publication
 from pages.draft.charts import cost_chart
 from pages.draft.form import fill
-from pages.shared.charts import show_table
-from pages.shared.text import escape
+from pages.draft.rewrite import suggest_rewrite
+from pages.shared.layout import lazy_tabs
+from pages.shared.projects import show_projects
+from pages.shared.text import escape, show_template
 
 
-def reasons(desk: Desk, version: Assessment) -> None:
-    if not version.placing:
-        st.write(_(advice.NOT_ENOUGH))
-        return
-    first, *steps, last = advice.reason_steps(version)
-    lines = [f"| {first[0]} | {number(first[1])} |"]
-    lines += [
-        f"| {'▲' if votes > 0 else '▼'} {label} | {'+' if votes > 0 else '−'}{number(abs(votes))} |"
-        for label, votes in steps
-    ]
-    heading = f"| {_('What moves the forecast')} | {_('Votes')} |\n|---|---:|"
-    st.markdown("\n".join([heading, *lines, f"| **{last[0]}** | **{number(last[1])}** |"]))
-    st.caption(_("Costly projects get more votes because they do more. A higher price for the same project wins none."))
+def below(desk: Desk, version: Version, result: Result, versions: list[Version], llm: Llm | None) -> None:
+    tabs = {
+        _("Why"): partial(_reasons, desk, result.instant),
+        _("Cost"): partial(_costs, desk, result.headline.version),
+        _("Checklist"): partial(_checklist, result.instant),
+        _("Versions"): partial(_versions, desk, versions),
+    }
+    if llm:
+        tabs[_("Rewrite")] = partial(suggest_rewrite, desk, version, llm)
+    lazy_tabs("advice", tabs)
 
 
-def costs(desk: Desk, version: Assessment) -> None:
-    if not advice.chance_text(version.chance):
-        st.write(_("This needs a forecast and the contest's budget."))
-        return
-    st.write(_("The same project with the same votes, at other prices. A cheaper one fits into what others leave."))
-    cost_chart(desk.chance_by_cost(version), version)
-
-
-def similar(desk: Desk, version: Assessment) -> None:
-    currency = desk.history[-1].currency
-    for _row, project in version.similar.iterrows():
-        facts = [advice.outcome_sentence(project), money(project["cost"], currency), project["district"]]
-        st.markdown(f"**{escape(project['title'])}**  \n:small[{escape(' · '.join(filter(None, facts)))}]")
-
-
-def checklist(desk: Desk, version: Assessment) -> None:
-    st.write(_("Cities most often turn proposals down on these points. You should be able to tick each."))
-    for at, check in enumerate(advice.checklist(version, publication().rules)):
-        st.checkbox(escape(check.question) + (f" **{escape(check.hint)}**" if check.hint else ""), key=f"check_{at}")
-
-
-def versions(desk: Desk, kept: list[Assessment]) -> None:
-    rows = [
-        {
-            _("Version"): at + 1,
-            _("Title"): version.draft.title,
-            _("Cost"): version.draft.cost,
-            _("Votes"): advice.about(version.placing.votes) if version.placing else "",
-            _("Place"): version.placing.rank if version.placing else None,
-            _("Chance of funding"): advice.chance_text(version.chance),
-            _("Against the one before"): advice.change_sentence(version, kept[at - 1], desk.deviations.own)
-            if at
-            else "",
-        }
-        for at, version in enumerate(kept)
-    ]
-    show_table(pd.DataFrame(rows), _("Your versions of the draft"))
-    titles = [f"{at + 1}. {version.draft.title}" for at, version in enumerate(kept)]
-    chosen = kept[st.selectbox(_("Version"), range(len(kept)), len(kept) - 1, format_func=titles.__getitem__)]
+def next_steps(desk: Desk, version: Version) -> None:
     with st.container(horizontal=True):
-        download(desk, chosen, "chosen_summary")
-        st.button(_("Put it back into the form"), on_click=fill, args=(chosen.draft,), icon=":material/edit:")
-    st.caption(_("Versions last as long as this visit. They are not stored on the server."))
+        if version.number:
+            _download(desk, version, _("Download a one-page summary"), "summary")
+        if url := publication().form_url:
+            st.link_button(_("Go to the real submission form"), url, type="primary", icon=":material/send:")
 
 
-def download(desk: Desk, version: Assessment, key: str) -> None:
-    written = partial(copy_context().run, summary, desk, version, publication().rules)
-    label = _("Download a one-page summary")
-    st.download_button(label, written, "proposal.html", "text/html", key, on_click="ignore", icon=":material/download:")
+def _reasons(desk: Desk, version: Assessment) -> None:
+    left, right = st.columns(2, gap="large")
+    with left:
+        st.header(_("What moves the instant forecast"))
+        if steps := advice.reason_steps(version):
+            show_template("draft_reasons", steps=steps)
+            st.caption(
+                _("In votes. The project's size is judged from its text: the price that you type wins no votes.")
+            )
+        else:
+            st.write(_("Not enough to go on"))
+    with right:
+        st.header(_("Similar past projects"))
+        if version.placing:
+            show_projects(version.similar, desk.history[-1].currency)
+        else:
+            st.write(_("No past project is like this one."))
+
+
+def _costs(desk: Desk, version: Assessment) -> None:
+    currency = desk.history[-1].currency
+    left, right = st.columns(2, gap="large")
+    with left:
+        st.header(_("What such projects cost"))
+        if version.placing and version.estimate:
+            st.write(escape(advice.cost_sentence(version, currency)))
+            precedents = for_reader(version.estimate.precedents).to_dict("records")
+            rows = [(money(project["cost"], currency), project["title"], project["cycle"]) for project in precedents]
+            show_template("draft_costs", precedents=rows)
+            st.caption(_("An estimate from past projects, not a quote. The city prices each proposal itself."))
+        else:
+            st.write(_("This needs a forecast, and past projects with costs."))
+    with right:
+        st.header(_("The chance at other prices"))
+        if advice.chance_text(version.chance) and version.cost:
+            st.write(_("The same project with the same votes. A cheaper one fits into what others leave."))
+            cost_chart(desk.chance_by_cost(version), version, currency)
+        else:
+            st.write(_("This needs a forecast and the contest's budget."))
+
+
+def _checklist(version: Assessment) -> None:
+    st.write(_("Cities most often turn proposals down on these points. You should be able to tick each."))
+    for check in checklist(version, publication().rules):
+        label = escape(check.question) + (f" **{escape(check.hint)}**" if check.hint else "")
+        key = f"check_{check.key}"
+        st.checkbox(label, check.key in _ticked(), key, on_change=_tick, args=(check.key, key))
+
+
+def _ticked() -> set[str]:
+    """Apart from the checkboxes, which exist only while their tab is open."""
+    ticked: set[str] = st.session_state.setdefault("ticked", set())
+    return ticked
+
+
+def _tick(check: str, widget: str) -> None:
+    if st.session_state[widget]:
+        _ticked().add(check)
+    else:
+        _ticked().discard(check)
+
+
+def _versions(desk: Desk, versions: list[Version]) -> None:
+    st.caption(_("Each forecast that you ask for is kept here during this visit. Nothing is stored on the server."))
+    results = [version.result(desk) for version in versions]
+    for at in reversed(range(len(versions))):
+        version, contest = versions[at], desk.standings(versions[at].contest).result
+        with st.container(border=True, gap="xsmall"):
+            show_template(
+                "draft_version",
+                version=version,
+                facts=facts_of(version.draft, contest.currency),
+                methods=[(method.name, advice.figures(method.version)) for method in results[at].methods.values()],
+                change=advice.change_sentence(results[at].instant, results[at - 1].instant) if at else "",
+            )
+            with st.container(horizontal=True, gap="xsmall"):
+                label, key = _("Put it back into the form"), f"restore_{version.number}"
+                st.button(label, key, on_click=fill, args=(version.draft, contest), icon=":material/edit:")
+                _download(desk, version, _("Download"), f"summary_{version.number}")
+
+
+def _download(desk: Desk, version: Version, label: str, key: str) -> None:
+    written = partial(copy_context().run, summary, desk, version.result(desk), publication().rules, _ticked())
+    name = file_name(version.draft, version.number)
+    st.download_button(label, written, name, "text/html", key, on_click="ignore", icon=":material/download:")

@@ -3,8 +3,10 @@
 import pandas as pd
 import plotly.graph_objects as go
 
+from core.drafting.labels import category_name, for_reader, funded_label, named
 from core.i18n import _
-from pages.shared.charts import BLUE, GREEN, GREY, bar_chart, show_chart, show_table
+from core.text.names import listed_names
+from pages.shared.charts import BLUE, GREEN, GREY, bar_chart, log_axis, show_chart, show_table
 from pages.shared.text import chart_text
 
 
@@ -20,19 +22,35 @@ def group_chart(groups: pd.DataFrame, name: str) -> None:
     bar_chart(table, _("Median votes in each group"), "groups", BLUE)
 
 
-def cost_chart(projects: pd.DataFrame) -> None:
-    figure = go.Figure()
-    for name, funded, colour, symbol in ((_("Funded"), True, GREEN, "circle"), (_("Not funded"), False, GREY, "x")):
+def cost_chart(projects: pd.DataFrame, currency: str) -> None:
+    figure, projects = go.Figure(), for_reader(projects)
+    official = bool(projects["official"].all())
+    for funded, colour, symbol in ((True, GREEN, "circle"), (False, GREY, "x")):
         part = projects[(projects["funded"] == 1) == funded]
+        name = funded_label(funded, official) if projects["funded"].notna().any() else _("Projects")
         marker, hover = {"color": colour, "symbol": symbol}, [chart_text(title) for title in part["title"].tolist()]
         figure.add_scatter(x=part["cost"], y=part["votes"], name=name, mode="markers", marker=marker, hovertext=hover)
-    figure.update_layout(xaxis={"title": _("Cost"), "type": "log"}, yaxis={"title": _("Votes"), "type": "log"})
-    table = pd.DataFrame({_("Title"): projects["title"], _("Cost"): projects["cost"], _("Votes"): projects["votes"]})
+    cost = f"{_('Cost')} ({currency})" if currency else _("Cost")
+    figure.update_layout(
+        xaxis=log_axis(projects["cost"], chart_text(cost)), yaxis=log_axis(projects["votes"], _("Votes"))
+    )
+    table = pd.DataFrame({_("Title"): projects["title"], cost: projects["cost"], _("Votes"): projects["votes"]})
     show_chart(figure, _("Each project's votes against its cost"), table, "costs", height=440)
 
 
 def project_table(projects: pd.DataFrame) -> None:
-    shown = projects.assign(cycle=projects["cycle"].astype(str), funded=projects["funded"] == 1)
-    names = {"title": _("Title"), "cycle": _("Cycle"), "votes": _("Votes"), "rank": _("Place"), "funded": _("Funded")}
-    names |= {"cost": _("Cost"), "category": _("Category"), "district": _("District"), "contest": _("Contest")}
-    show_table(shown[list(names)].rename(columns=names), _("Past projects with their votes and outcome"))
+    categories = {
+        cell: ", ".join(map(category_name, names)) for cell, names in listed_names(projects["category"]).items()
+    }
+    table = {
+        _("Title"): for_reader(projects)["title"],
+        _("Cycle"): projects["cycle"].astype(str),
+        _("Votes"): projects["votes"],
+        _("Place"): projects["rank"],
+        funded_label(True, bool(projects["official"].all())): projects["funded"] == 1,
+        _("Cost"): projects["cost"],
+        _("Category"): projects["category"].map(categories),
+        _("District"): projects["district"].map(named("district", projects["district"])),
+        _("Contest"): projects["contest"].map(named("contest", projects["contest"])),
+    }
+    show_table(pd.DataFrame(table), _("Past projects with their votes and outcome"))

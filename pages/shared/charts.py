@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, NamedTuple
 
 import pandas as pd
 import plotly.graph_objects as go
@@ -15,10 +15,21 @@ from pages.shared.text import chart_text
 # Okabe and Ito's colours, which colour-blind readers tell apart, then three of Paul Tol's.
 BLUE, ORANGE, GREEN, PINK, SKY, RED = "#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00"
 GREY = "#8a8f98"
+FUNDED, NOT_FUNDED = "#4db89a", "rgba(138, 148, 166, 0.45)"  # Soft, as the ground that forecasts are marked on.
 PALETTE = [BLUE, ORANGE, GREEN, PINK, SKY, RED, "#999933", "#aa4499", "#44aa99"]
 _MOST_BARS = 25
 _MOST_TICKS = 7
 _MODELS = ["learned", "ic", "rag-sb", "rag", "pvm", "whole-list", "knn", "nc"]
+
+
+class Mark(NamedTuple):
+    """A method's shape, on its card and in Plotly's words."""
+
+    sign: str
+    symbol: str
+
+
+MARKS = {"learned": Mark("◆", "diamond"), "ic": Mark("●", "circle"), "rag": Mark("■", "square")}
 
 
 def model_colour(model: str) -> str:

@@ -19,21 +19,24 @@ from pages.shared.access import is_organizer
 from pages.shared.jobs import start_job, wait_for
 
 CITY = "city"  # In the session: the id of the city that this visit works on.
+DRAFT_CONTEST = "draft_contest"  # In the session: the city's id and the contest's name that Draft last showed.
 
 
-def pick_city(where: Any = st) -> City:
-    """The city that this visit works on, on every page."""
+def pick_city(where: Any = st, slot: str = CITY) -> City:
+    """The city that this visit works on. A page with a `slot` of its own starts from that one, and never changes it."""
     names, demo = city_names(visitor=not is_organizer()), public_city_id(DEMO_CITY)
     if st.session_state.get(CITY) not in names:
         first = next(key for key in (publication().city_id, public_city_id(FIRST_CITY), *names) if key in names)
         st.session_state[CITY] = first if demo not in names or _can_be_had(names[first]) else demo
         st.session_state["offline"] = st.session_state[CITY] != first
+    if st.session_state.get(slot) not in names:
+        st.session_state[slot] = st.session_state[CITY]
     labels = {key: _("{city} (invented)", city=name) if key == demo else name for key, name in names.items()}
     # Under a key of its own, since the browser would go on showing the label from before a renaming.
-    widget = f"city_{hash(tuple(labels.values()))}"
-    st.session_state[widget] = st.session_state[CITY]
-    where.selectbox(_("City"), list(labels), format_func=labels.get, key=widget, on_change=_chosen, args=(widget,))
-    city = open_city(names[st.session_state[CITY]])
+    widget = f"{slot}_{hash(tuple(labels.values()))}"
+    st.session_state[widget] = st.session_state[slot]
+    where.selectbox(_("City"), list(labels), format_func=labels.get, key=widget, on_change=_chosen, args=(widget, slot))
+    city = open_city(names[st.session_state[slot]])
     if city.invented:
         notice = _("{city} and its results are invented, to show how Ballotcast works.", city=city.name)
         st.html(f'<p class="bc-invented" role="note">{html.escape(notice)}</p>')
@@ -69,8 +72,8 @@ def pick_contest(campaign: Campaign, key: str, where: Any = st) -> str:
     return str(where.selectbox(_("Contest"), list(labels), format_func=labels.get, key=key, persist_state="session"))
 
 
-def _chosen(widget: str) -> None:
-    st.session_state[CITY] = st.session_state[widget]
+def _chosen(widget: str, slot: str) -> None:
+    st.session_state[slot] = st.session_state[widget]
 
 
 def _can_be_had(name: str) -> bool:

@@ -2,18 +2,18 @@
 
 from typing import TYPE_CHECKING
 
-from core.campaign import History
 from core.jobs import Job, Progress
+from core.sources.cities import City
 from pages.shared.jobs import start_job
 
 if TYPE_CHECKING:
     from core.drafting.desk import Desk
 
 
-def desk_job(history: History) -> "Job[Desk]":
+def desk_job(city: City) -> "Job[Desk]":
     def prepare(progress: Progress) -> "Desk":
         from core.drafting.desk import Desk
 
-        return Desk(history, progress)
+        return Desk(city.history, progress)
 
-    return start_job(("desk", *(past.fingerprint for past in history)), prepare, kept=6)
+    return start_job(("desk", *(past.fingerprint for past in city.history)), prepare, kept=6)
