@@ -68,7 +68,7 @@ def read_reply(desk: Desk, draft: Draft, contest: str, model: str, text: str) ->
     if " ".join(text.split()) == " ".join(request.prompt.split()):
         raise UserError(_("This is the prompt. Paste it into a chat assistant, and then paste the reply here."))
     if "votes" not in text:
-        raise UserError(_("This has no forecast. Paste the assistant's whole reply, with the part between { and }."))
+        raise UserError(_("This has no forecast. Paste the assistant's whole reply, with its JSON part."))
     return _opinion(model, request.read(text), "", forecaster.notes)
 
 

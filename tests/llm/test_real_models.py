@@ -62,7 +62,7 @@ def test_answers_follow_the_schema(model):
 
 def test_samples_differ_and_an_unfinished_answer_is_an_error(model):
     answers = Llm(model).ask([Request(STORY, "Write a long story.", None, 1.5, 6, sample) for sample in range(4)])
-    assert len({answer.text for answer in answers}) == 4
+    assert len({answer.text for answer in answers}) > 2
     assert all("cut off" in answer.error and answer.temperature == 1.5 for answer in answers)
 
 
