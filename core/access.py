@@ -46,7 +46,7 @@ def is_local(token: str) -> bool:
 
 
 def is_signed_in(token: str) -> bool:
-    return bool(token) and _sign_in_key(token) in cache("sign-ins")
+    return bool(token) and cache("sign-ins").get(_sign_in_key(token)) is not None
 
 
 def is_listed(user: Mapping[str, object]) -> bool:

@@ -41,7 +41,8 @@ class Settings(BaseSettings):
             self.home.expanduser().mkdir(mode=0o700, parents=True, exist_ok=True)
             folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         except OSError as error:
-            raise UserError(f"BALLOTCAST_HOME: cannot create {folder} ({error.strerror}).") from error
+            cure = "Set BALLOTCAST_HOME to a folder that you can write to."
+            raise UserError(f"Cannot create {folder}: {error.strerror}. {cure}") from error
         return folder
 
 

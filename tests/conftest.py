@@ -3,9 +3,12 @@
 import json
 import os
 import socket
+import tarfile
+from collections import Counter
 from pathlib import Path
 
 import pytest
+import urllib3
 from click.testing import CliRunner
 from hypothesis import HealthCheck, settings
 
@@ -15,16 +18,25 @@ from core.i18n import language
 from core.llm.runner import Llm
 from core.sources.demo import demo_campaigns
 from core.text import encoder as text_encoder
+from tests.public_data import download_mirror
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, max_examples=60, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
 
-pytest_plugins = ["tests.llm_servers"]
+pytest_plugins = ["tests.download_servers", "tests.llm_servers"]
 
 ROOT = Path(__file__).parents[1]
 MIRROR = Path(os.environ.get("BALLOTCAST_MIRROR") or ROOT.parent / "shared" / "mirror")
+MIRROR_IS_SET = bool(os.environ.get("BALLOTCAST_MIRROR"))
+
+
+def pytest_terminal_summary(terminalreporter):
+    """One line for each reason to skip, in place of one for each test."""
+    reasons = Counter(report.longrepr[2] for report in terminalreporter.stats.get("skipped", []))
+    for reason, count in reasons.most_common():
+        terminalreporter.line(f"{count} skipped: {reason.removeprefix('Skipped: ')}")
 
 
 @pytest.fixture(autouse=True)
@@ -45,10 +57,15 @@ def local_user(monkeypatch):
 
 
 @pytest.fixture(scope="session")
-def mirror_folder():
-    if not MIRROR.is_dir():
-        pytest.skip("needs the public data: set BALLOTCAST_MIRROR to a folder that holds it")
-    return MIRROR.resolve()
+def mirror_folder(request):
+    if MIRROR.is_dir():
+        return MIRROR.resolve()
+    if MIRROR_IS_SET:
+        pytest.skip("needs the public data, and BALLOTCAST_MIRROR is not a folder")
+    try:
+        return download_mirror(request.config.cache.mkdir("mirror"))
+    except (OSError, tarfile.TarError, urllib3.exceptions.HTTPError):
+        pytest.skip("needs the public data: connect to the internet, or set BALLOTCAST_MIRROR to a folder with it")
 
 
 @pytest.fixture
@@ -69,23 +86,30 @@ def free_port():
 
 @pytest.fixture(scope="session")
 def built_encoder(request):
-    """The real encoder, kept between runs since it takes a while to build."""
+    """A home with the real encoder, kept between runs since it takes a while to build. Offline, it may lack it."""
     folder = request.config.cache.mkdir("encoder")
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("BALLOTCAST_HOME", str(folder))
-        if not text_encoder.available():
-            pytest.skip("needs the text encoder, which could not be downloaded")
+        text_encoder.available()
     return folder
 
 
 @pytest.fixture
-def encoder(home, built_encoder):
+def any_encoder(home, built_encoder):
+    """The real encoder if it can be had. Otherwise texts are compared by their spelling, as for a user offline."""
     home.mkdir(exist_ok=True)
     (home / "models").symlink_to(built_encoder / "models")
 
 
 @pytest.fixture
-def town(encoder):
+def encoder(any_encoder, built_encoder):
+    """For a test that depends on what texts mean."""
+    if not any(built_encoder.glob("models/*/layers.onnx")):
+        pytest.skip("needs the text encoder, which could not be downloaded")
+
+
+@pytest.fixture
+def town(any_encoder):
     """The demo town's three invented cycles."""
     return demo_campaigns()
 

@@ -2,7 +2,8 @@
 
 import click
 
-from ..evaluate.recordings import recordings
+from ..errors import UserError
+from ..evaluate.recordings import recorded_contests, recordings
 from ..forecast.base import Options
 from ..forecast.registry import create
 from ..jobs import Progress
@@ -11,6 +12,7 @@ from ..simulation import zurich
 from ..simulation.recorded import RECORDINGS, recording
 from ..simulation.setup import METHODS
 from ..sources.cities import load_city
+from ..sources.downloads import source
 from ..text import encoder
 from ..text.words import fold
 from .shared import tell, terminal_progress
@@ -27,13 +29,18 @@ def command(city: str) -> None:
     if fold(city) == "zurich":
         return _download_zurich(progress)
     loaded = load_city(city, progress)
-    tell([loaded.gaps(), f"Getting the text encoder ({encoder.DOWNLOAD_MB} MB, once)."])
-    encoder.load()
+    if loaded.download_problem and loaded.gaps():
+        raise UserError(f"{loaded.gaps()} Run this command again to get the rest.")
+    encoder.load(progress)
     for campaign in loaded.campaigns:
         encoder.encode(campaign.projects["title"].tolist(), progress=progress)
-        recordings(campaign)
-        recordings(campaign, english=True)
     create("learned", Options(progress=progress)).fit(loaded.history)  # This reads the descriptions too.
+    gaps = [loaded.gaps()]
+    for campaign in filter(recorded_contests, loaded.campaigns):
+        if not (recordings(campaign) and recordings(campaign, english=True)):
+            gaps.append(f"The recorded forecasts for {campaign.cycle} are missing.")
+    if any(gaps):
+        return tell([*gaps, f"{source()} does not have these. The rest of {loaded.name} is in {settings().home}."])
     cycles = ", ".join(str(campaign.cycle) for campaign in loaded.campaigns)
     return tell([f"{loaded.name} ({cycles}) is ready in {settings().home}."])
 

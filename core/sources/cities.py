@@ -1,5 +1,6 @@
 """Every city that can be chosen: the public ones, the organizer's own and the demo town."""
 
+import logging
 from dataclasses import dataclass, field, replace
 
 from ..campaign import Campaign
@@ -12,7 +13,8 @@ from ..workspace import cities as saved
 from ..workspace.identity import public_campaign_id
 from ..workspace.publication import visible, visitor_cities
 from ..workspace.records import CAMPAIGNS
-from .catalogue import public_campaigns
+from . import described_campaigns
+from .catalogue import download_city, downloaded_campaigns
 from .demo import demo_campaigns
 
 FIRST_CITY = "Toulouse"
@@ -24,6 +26,8 @@ class City:
     campaigns: list[Campaign]  # Oldest first.
     missing: dict[int, int] = field(default_factory=dict)  # For each incomplete cycle, how many contests it lacks.
     id: str = ""
+    undescribed: tuple[int, ...] = ()  # The cycles that lack the forecasting paper's files.
+    download_problem: str = ""  # Why the download stopped short, where another try may bring more.
 
     @property
     def history(self) -> list[Campaign]:
@@ -44,9 +48,18 @@ class City:
         return [campaign for campaign in self.history if campaign.cycle < cycle]
 
     def gaps(self) -> str:
-        """A sentence on what the source did not have, or ""."""
-        cycles = ", ".join(f"{cycle} ({count})" for cycle, count in self.missing.items())
-        return _("Contests that could not be downloaded, by cycle: {cycles}.", cycles=cycles) if cycles else ""
+        """Sentences on what has not been downloaded, or "" for a whole city."""
+        sentences = []
+        if self.missing:
+            cycles = ", ".join(f"{cycle} ({count})" for cycle, count in self.missing.items())
+            message = _("The data of {city} is incomplete. Missing contests, by year: {cycles}.")
+            sentences.append(message.format(city=self.name, cycles=cycles))
+        if self.undescribed:
+            cycles = ", ".join(map(str, self.undescribed))
+            sentences.append(_("The projects' descriptions are missing for {cycles}.", cycles=cycles))
+        if sentences and self.download_problem:
+            sentences.append(self.download_problem)
+        return " ".join(sentences)
 
 
 def city_names(*, visitor: bool = False) -> dict[str, str]:
@@ -56,13 +69,16 @@ def city_names(*, visitor: bool = False) -> dict[str, str]:
     return {key: names[key] for key in sorted(offered, key=lambda key: (names[key] == DEMO_CITY, fold(names[key])))}
 
 
-def load_city(name: str, progress: Progress | None = None, *, visitor: bool = False) -> City:
+def load_city(name: str, progress: Progress | None = None, *, visitor: bool = False, download: bool = True) -> City:
     """A city with its campaigns, downloaded if need be. A saved cycle replaces the public one.
+
+    If the source lacks some files, or asks for a long pause, the city comes without them and `City.gaps` says so.
 
     Args:
         name: The city's name, in any letter case and with or without accents.
-        progress: Told how far a download is.
+        progress: Told how far a download is. Without it, any gaps are logged as a warning.
         visitor: Give only what the organizer has published.
+        download: If false, give only what is on this computer already.
 
     Raises:
         UserError: There is no such city, its data cannot be had, or one of its saved files is damaged.
@@ -74,18 +90,34 @@ def load_city(name: str, progress: Progress | None = None, *, visitor: bool = Fa
         unknown = _("There is no city “{name}”. Choose from: {names}.", name=name, names=", ".join(names.values()))
         raise UserError(" ".join([unknown, *(() if visitor else CAMPAIGNS.damaged().values())]))
     name = names[city_id]
-    public, missing = public_campaigns(name, progress or Progress()) if name in catalogue() else ([], {})
+    downloaded = None
+    if download and name in catalogue():
+        downloaded = download_city(name, progress or Progress())
+    public, missing = downloaded_campaigns(name) if name in catalogue() else ([], {})
     public = demo_campaigns() if name == DEMO_CITY else public
     public = [replace(campaign, id=public_campaign_id(city_id, campaign.cycle)) for campaign in public]
 
     cycles = {}
     for campaign in visible(city_id, public) if visitor else [*public, *saved.own_campaigns(city_id)]:
-        if public and campaign.id != public_campaign_id(city_id, campaign.cycle):
+        own = campaign.id != public_campaign_id(city_id, campaign.cycle)
+        if own:
             missing.pop(campaign.cycle, None)
+        if own and public:
             currency, language = campaign.currency or public[-1].currency, campaign.language or public[-1].language
             campaign = replace(campaign, currency=currency, language=language)
         cycles[campaign.cycle] = campaign
     if not cycles:
-        message = _("The data of {city} cannot be downloaded. Connect to the internet, or set BALLOTCAST_MIRROR.")
-        raise UserError(message.format(city=name))
-    return City(name, [cycles[cycle] for cycle in sorted(cycles)], missing, city_id)
+        message = _("The data of {city} has not been downloaded.", city=name)
+        raise UserError(f"{message} {downloaded.cause}" if downloaded else message)
+    undescribed = tuple(
+        campaign.cycle
+        for campaign in public
+        if campaign.cycle in cycles
+        and cycles[campaign.cycle].id == campaign.id
+        and not described_campaigns.is_downloaded(name, campaign.cycle)
+    )
+    problem = downloaded.cause if downloaded and downloaded.problem else ""
+    city = City(name, [cycles[cycle] for cycle in sorted(cycles)], missing, city_id, undescribed, problem)
+    if progress is None and city.gaps():
+        logging.getLogger("ballotcast").warning(city.gaps())
+    return city

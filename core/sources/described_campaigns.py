@@ -9,7 +9,7 @@ import pandas as pd
 from ..campaign import Campaign, Contest
 from ..text.personal import scrub
 from .actual_rules import with_actual_rules
-from .downloads import FORECASTING_PAPER, Missing, Unreachable
+from .downloads import FORECASTING_PAPER
 
 
 @dataclass(frozen=True)
@@ -39,12 +39,23 @@ CAMPAIGNS = {
 }
 
 
+def paths(city: str, cycle: int) -> list[str]:
+    """The paper's files for this campaign, if it has any: the projects, then their translations."""
+    source = CAMPAIGNS.get((city, cycle))
+    return [f"data/{name}.csv" for name in (source.file, source.translations)] if source else []
+
+
+def is_downloaded(city: str, cycle: int) -> bool:
+    return all(map(FORECASTING_PAPER.has, paths(city, cycle)))
+
+
 def described_campaign(city: str, cycle: int) -> Campaign:
     """A campaign exactly as the paper has it: the city-wide contest alone."""
     source = CAMPAIGNS[city, cycle]
-    english = table(f"data/{source.translations}.csv").rename(columns=lambda name: name.removesuffix("_eng"))
+    rows, english = map(table, paths(city, cycle))
+    english = english.rename(columns=lambda name: name.removesuffix("_eng"))
     english = english[english["year"] == cycle].set_index("project_id")
-    rows = table(f"data/{source.file}.csv").rename(columns={"project_name": "title"})
+    rows = rows.rename(columns={"project_name": "title"})
     rows = rows.assign(
         contest=source.contest.id,
         title=rows["title"].str.strip(),
@@ -58,12 +69,9 @@ def described_campaign(city: str, cycle: int) -> Campaign:
 
 def merged_into(campaign: Campaign | None, city: str, cycle: int) -> Campaign | None:
     """Pabulib's campaign, with the paper's rows in place of its own for the contest that both have."""
-    if (city, cycle) not in CAMPAIGNS:
+    if (city, cycle) not in CAMPAIGNS or not is_downloaded(city, cycle):
         return campaign
-    try:
-        fuller = described_campaign(city, cycle)
-    except (Missing, Unreachable):
-        return campaign
+    fuller = described_campaign(city, cycle)
     if campaign is None:
         return fuller
     shared = campaign.projects["contest"].isin(fuller.contests)

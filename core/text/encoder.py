@@ -1,6 +1,7 @@
 """Texts as unit vectors, from one multilingual sentence encoder."""
 
 import hashlib
+import math
 import threading
 import time
 from collections import defaultdict
@@ -11,26 +12,27 @@ from pathlib import Path
 import numpy as np
 from filelock import FileLock
 
-from ..disk import cache, write_whole
+from ..disk import cache, cannot_write, write_whole
 from ..errors import UserError
 from ..i18n import _
 from ..jobs import Progress, on_all_cores
 from ..settings import settings
+from .hub import download_model
 
 MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
-DOWNLOAD_MB = 470
 WIDTH = 384
 _BUILD = "minilm-1"  # Names the built files and the cached vectors. Change it whenever the vectors would change.
+_MODEL_FILES = ["*.json", "model.safetensors"]
 _TOKENS_PER_BATCH = 512
 _TEXTS_PER_STEP = 256
 _MOST_REMEMBERED = 150_000
-_MOST_PASSING = 8
+_MOST_PRIVATE = 8
 _RETRY_SECONDS = 300
 
 _lock = threading.Lock()
 _of_thread = threading.local()
 _remembered: dict[str, np.ndarray] = {}
-_failed_at: dict[Path, float] = {}
+_failures: dict[Path, tuple[float, str]] = {}  # When the download or build last failed, and why.
 
 
 class _Encoder:
@@ -68,29 +70,39 @@ class _Encoder:
 _open = lru_cache(maxsize=1)(_Encoder)
 
 
-def load() -> _Encoder:
-    """The encoder, downloaded and built if need be."""
+def load(progress: Progress | None = None) -> _Encoder:
+    """The encoder, downloaded and built if its files are absent or damaged."""
     folder = settings().folder(f"models/{_BUILD}").resolve()
     with _lock:
-        if not (folder / "layers.onnx").exists():
-            _build_into(folder)
-        return _open(folder)
+        failed_at, message = _failures.get(folder, (-math.inf, ""))
+        if time.monotonic() - failed_at < _RETRY_SECONDS:
+            raise UserError(message)
+        try:
+            return _opened(folder) or _built(folder, progress or Progress())
+        except UserError as error:
+            _failures[folder] = time.monotonic(), str(error)
+            raise
 
 
-def available() -> bool:
+def available(progress: Progress | None = None) -> bool:
     """Whether the encoder can be had. Offline and without it, vectors are zero and only spelling counts."""
     try:
-        load()
+        load(progress)
     except UserError:
         return False
     return True
+
+
+def forget_failures() -> None:
+    """Make the next use try the download again at once."""
+    _failures.clear()
 
 
 def encode(texts: Sequence[str], *, private: bool = False, progress: Progress | None = None) -> np.ndarray:
     """A row for each text, zero for an empty one. What is `private`, such as a draft, is never stored."""
     vectors = {text: _remembered.get(text) for text in texts if text}
     if unknown := [text for text, vector in vectors.items() if vector is None]:
-        vectors |= _passing(unknown) if private else _stored_or_computed(unknown, progress or Progress())
+        vectors |= _kept_by_thread(unknown) if private else _stored_or_computed(unknown, progress or Progress())
     rows = np.zeros((len(texts), WIDTH), np.float32)
     for row, text in enumerate(texts):
         if (vector := vectors.get(text)) is not None:
@@ -102,10 +114,10 @@ def _computed(texts: list[str]) -> dict[str, np.ndarray]:
     return dict(zip(texts, load()(texts), strict=True)) if available() else {}
 
 
-def _passing(texts: list[str]) -> dict[str, np.ndarray]:
+def _kept_by_thread(texts: list[str]) -> dict[str, np.ndarray]:
     """One forecast asks for its draft's vector more than once. The thread, which ends with the click, keeps it."""
     recent = vars(_of_thread).setdefault("recent", {})
-    if len(recent) > _MOST_PASSING:
+    if len(recent) > _MOST_PRIVATE:
         recent.clear()
     if new := [text for text in texts if text not in recent]:
         recent.update(_computed(new))
@@ -119,13 +131,12 @@ def _stored_or_computed(texts: list[str], progress: Progress) -> dict[str, np.nd
     store = cache(_BUILD)
     found = {text: np.frombuffer(stored, np.float16) for text in texts if (stored := store.get(key(text)))}
     if new := sorted((text for text in texts if text not in found), key=len):
+        available(progress)  # So that its download shows.
         progress.start(_("Reading the projects' texts"), len(new))
     for start in range(0, len(new), _TEXTS_PER_STEP):
         step = new[start : start + _TEXTS_PER_STEP]
         computed = _computed(step)
-        with store.transact():
-            for text, vector in computed.items():
-                store[key(text)] = vector.tobytes()
+        store.set_all({key(text): vector.tobytes() for text, vector in computed.items()})
         found |= computed
         progress.advance(len(step))
     if len(_remembered) > _MOST_REMEMBERED:
@@ -134,19 +145,26 @@ def _stored_or_computed(texts: list[str], progress: Progress) -> dict[str, np.nd
     return found
 
 
-def _build_into(folder: Path) -> None:
-    unavailable = UserError(_("Cannot download the text encoder {model} from huggingface.co.", model=MODEL))
-    if time.monotonic() - _failed_at.get(folder, -_RETRY_SECONDS) < _RETRY_SECONDS:
-        raise unavailable
-    with FileLock(folder / ".lock"):
-        if (folder / "layers.onnx").exists():
-            return
-        from .encoder_build import build
+def _opened(folder: Path) -> _Encoder | None:
+    if not (folder / "layers.onnx").exists():
+        return None
+    try:
+        return _open(folder)
+    except Exception:  # ONNX Runtime and tokenizers raise nothing narrower for a damaged file.
+        return None
 
-        try:
-            files = build(MODEL)
-        except OSError as error:
-            _failed_at[folder] = time.monotonic()
-            raise unavailable from error
-        for name, content in files.items():  # layers.onnx comes last, and marks the build as whole.
-            write_whole(folder / name, content)
+
+def _built(folder: Path, progress: Progress) -> _Encoder:
+    source = download_model(MODEL, _MODEL_FILES, progress, _("Downloading the text encoder"), subfolders=True)
+    progress.start(_("Preparing the text encoder"), 1)
+    from .encoder_build import build
+
+    try:
+        with FileLock(folder / ".lock"):
+            if not _opened(folder):  # Another process may have built it meanwhile.
+                for name, content in build(source).items():  # layers.onnx comes last, and marks the build as whole.
+                    write_whole(folder / name, content)
+    except OSError as error:
+        raise cannot_write(folder, error) from error
+    progress.advance()
+    return _open(folder)

@@ -5,26 +5,32 @@ own, so a text's vector does not depend on the texts that it is batched with.
 """
 
 import io
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 import onnx
-from huggingface_hub import snapshot_download
 from onnx import TensorProto, helper, numpy_helper
+
+from ..errors import UserError
+from ..i18n import _
 
 # Weights use seven bits, because processors without VNNI add pairs of products in sixteen and would saturate.
 _LARGEST_WEIGHT = 63
 _RUNTIME_OPS = "com.microsoft"
 
 
-def build(model_name: str) -> dict[str, bytes]:
-    """The files that `encoder` loads, by name."""
-    folder = _download(model_name)
+def build(folder: Path) -> dict[str, bytes]:
+    """The files that `encoder` loads, by name, from the downloaded model."""
     from sentence_transformers import SentenceTransformer
     from transformers.utils import logging
 
     logging.disable_progress_bar()
-    model = SentenceTransformer(folder, device="cpu")
+    try:
+        model = SentenceTransformer(str(folder), device="cpu", local_files_only=True)
+    except Exception as error:  # Each of its readers has an exception of its own.
+        message = _("The text encoder's download is damaged. Delete {folder} to get it again.")
+        raise UserError(message.format(folder=folder.parents[1])) from error
     bert = model[0].auto_model
     weights = {name: tensor.numpy() for name, tensor in bert.state_dict().items()}
     tokenizer = model.tokenizer.backend_tokenizer
@@ -38,11 +44,6 @@ def build(model_name: str) -> dict[str, bytes]:
         "vocabulary.npy": vocabulary.getvalue(),
         "layers.onnx": _Graph(weights, bert.config).serialized(),
     }
-
-
-def _download(model_name: str) -> str:
-    # Offline, this fails at once, where sentence-transformers would retry each file.
-    return snapshot_download(model_name, allow_patterns=["*.json", "model.safetensors"])
 
 
 class _Graph:

@@ -78,7 +78,7 @@ class Servers:
 
 
 @pytest.fixture
-def serve(home, encoder, free_port, tmp_path):
+def serve(home, any_encoder, free_port, tmp_path):
     """`serve(**environment)` starts the app and returns its URL. Ask for `mirror` too for the real cities.
 
     A page that opens this URL is the organizer's, unless BALLOTCAST_HOSTED or a password is set.

@@ -1,6 +1,9 @@
 import numpy as np
+import pytest
 
 from core.text import encoder
+
+pytestmark = pytest.mark.usefixtures("encoder")
 
 
 def test_it_agrees_with_sentence_transformers(town):
@@ -23,3 +26,21 @@ def test_stored_vectors_need_no_encoder(town, monkeypatch):
     monkeypatch.setattr(encoder, "load", None)
     assert np.array_equal(encoder.encode(["A text that only this test has", ""]), first)
     assert first[0].any() and not first[1].any()
+
+
+def test_damaged_files_are_built_again(built_encoder, tmp_path, monkeypatch):
+    (whole,), text = (built_encoder / "models").iterdir(), ["A bench by the canal"]
+    expected = encoder.load()(text)
+    folder = tmp_path / "other" / "models" / whole.name
+    folder.mkdir(parents=True)
+    monkeypatch.setenv("BALLOTCAST_HOME", str(tmp_path / "other"))
+    names = ["layers.onnx", "vocabulary.npy", "tokenizer.json"]
+    for damaged in names:
+        for name in names:
+            (folder / name).unlink(missing_ok=True)
+            if name != damaged:
+                (folder / name).symlink_to(whole / name)
+        with (whole / damaged).open("rb") as file:
+            (folder / damaged).write_bytes(file.read(5000))
+        assert encoder._opened(folder) is None
+    assert np.array_equal(encoder.load()(text), expected)
