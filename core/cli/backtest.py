@@ -8,8 +8,9 @@ import click
 from ..comparison.compare import Comparison, chosen_backtest, compare_models
 from ..evaluate.scores import Scores
 from ..forecast.pasted import CopyPastePrompt
+from ..forecast.primer import Primer
 from ..sources.cities import load_city
-from .inputs import MODEL, english_option, options_for, shuffles_option, tell_estimate, tell_usage
+from .inputs import MODEL, english_option, options_for, primer_options, shuffles_option, tell_estimate, tell_usage
 from .shared import answer_options, emit, tell, terminal_progress
 
 _SHOWN = "tau tau_low tau_high tau_b rmse jaccard coverage brier projects seconds tokens"
@@ -23,6 +24,7 @@ _SHOWN = "tau tau_low tau_high tau_b rmse jaccard coverage brier projects second
 @click.option("--recordings", "recorded", is_flag=True, help="Add the recorded forecasts, and score their contests.")
 @click.option("--saved", is_flag=True, help="Add the forecasts that were saved for this cycle.")
 @click.option("--save", is_flag=True, help="Keep an LLM's forecast and track record, which weighs it in shortlists.")
+@primer_options
 @english_option
 @shuffles_option
 @click.option("--prompt", is_flag=True, help="Only print the whole-list prompt, to paste into a chat assistant.")
@@ -36,6 +38,8 @@ def command(
     recorded: bool,
     saved: bool,
     save: bool,
+    primers: tuple[Primer, ...],
+    no_primer: bool,
     english: bool,
     shuffles: int,
     prompt: bool,
@@ -53,7 +57,7 @@ def command(
         tell([city.gaps()])
         emit(CopyPastePrompt(test.history, test.result).prompt().encode())
         return
-    options = options_for(models, english=english, shuffles=shuffles)
+    options = options_for(models, english=english, shuffles=shuffles, primers=primers)
     if options.llm:
         tell_estimate(options.llm, options.llm.estimate(test.requests(models, options)))
     comparison = compare_models(
@@ -62,6 +66,7 @@ def command(
         models,
         contests=test.contests,
         options=options,
+        primer=not no_primer,
         answer=answer,
         assistant=source,
         recorded=recorded,

@@ -7,12 +7,14 @@ from typing import Any
 import click
 
 from ..errors import UserError
+from ..forecast.primer import Primer
 from ..shortlist import description, export
 from ..shortlist.forecasting import estimate_asking, forecast_shortlist
 from .inputs import (
     MODEL,
     english_option,
     options_for,
+    primer_options,
     proposal_options,
     read_proposals,
     shuffles_option,
@@ -29,6 +31,7 @@ _DOCUMENTS = {".xlsx": export.as_xlsx, ".html": export.as_report}
 @click.option("--model", type=MODEL, default="learned", show_default=True)
 @click.option("--blend", is_flag=True, help="Let learned lead, and blend in the LLM as far as its backtest earned.")
 @click.option("--turnout", "--voters", "voters", type=click.IntRange(1), help="The expected number of voters.")
+@primer_options
 @english_option
 @shuffles_option
 @answer_options
@@ -38,6 +41,8 @@ def command(
     model: str,
     blend: bool,
     voters: int | None,
+    primers: tuple[Primer, ...],
+    no_primer: bool,
     english: bool,
     shuffles: int,
     answer: str,
@@ -54,7 +59,7 @@ def command(
     history, campaign, scenario = read_proposals(**data)
     if save and not campaign.id:
         raise UserError("--save needs a campaign that is saved itself: give --city without --projects.")
-    options = options_for([] if answer else [model], english=english, shuffles=shuffles)
+    options = options_for([] if answer else [model], english=english, shuffles=shuffles, primers=primers)
     if options.llm:
         tell_estimate(options.llm, estimate_asking(history, campaign, model, options.llm, options))
     document = _DOCUMENTS.get(out.suffix.lower()) if out else None
@@ -64,6 +69,7 @@ def command(
         model,
         scenario=replace(scenario, voters=voters or scenario.voters),
         options=options,
+        primer=not no_primer,
         answer=answer,
         assistant=source,
         blend=blend,

@@ -10,8 +10,10 @@ import click
 from ..campaign import Campaign
 from ..errors import UserError
 from ..forecast.base import Options
+from ..forecast.primer import Primer
 from ..forecast.registry import FORECASTERS
 from ..llm.runner import Estimate, Llm
+from ..primers.table import read_primer
 from ..shortlist.proposals import in_city, latest_proposals
 from ..shortlist.scenario import saved_scenario, with_terms, without_terms
 from ..sources.cities import load_city
@@ -25,6 +27,25 @@ english_option = click.option("--english", is_flag=True, help="Prompt in English
 shuffles_option = click.option(
     "--shuffles", type=click.IntRange(1, 20), default=1, help="Average whole-list over this many orders of the list."
 )
+
+
+def primer_options(command: Callable[..., None]) -> Callable[..., None]:
+    """`primers`, as `Options` takes them, and `no_primer`."""
+    given = click.option(
+        "--primer",
+        "primers",
+        type=click.Path(exists=True, dir_okay=False, path_type=Path),
+        multiple=True,
+        callback=lambda _ctx, _option, paths: tuple(map(_read_primer, paths)),
+        help="A table from `ballotcast primer`, for learned to use in place of the city's own primers.",
+    )
+    return given(click.option("--no-primer", is_flag=True, help="Leave out the city's own primers.")(command))
+
+
+def _read_primer(path: Path) -> Primer:
+    primer, notes = read_primer(path)
+    tell(notes)
+    return primer
 
 
 def proposal_options(command: Callable[..., None]) -> Callable[..., None]:

@@ -21,6 +21,7 @@ from ..rules import outcome_note
 from ..sources.cities import City
 from ..sources.downloads import Unreachable
 from ..workspace.forecasts import keep_track_record
+from .priming import with_city_primers
 from .saved import save_forecast, saved_forecasts
 
 # A forecast of less than this share of the projects has not been tested on them all.
@@ -118,6 +119,7 @@ def compare_models(
     *,
     contests: Sequence[str] | None = None,
     options: Options | None = None,
+    primer: bool = True,
     answer: str = "",
     assistant: str = "chat assistant",
     recorded: bool = False,
@@ -133,6 +135,7 @@ def compare_models(
         models: Their names. By default, all that need no LLM. `cost` is always added.
         contests: The ids of those to score. By default all, or with `recorded` those that have recordings.
         options: The LLM, the language of texts and prompts, primers and progress.
+        primer: Let `learned` use the city's primers that are old enough, unless `options` has some.
         answer: A chat assistant's reply to the whole-list prompt, to score as well.
         assistant: Who gave `answer`.
         recorded: Add the forecasting paper's recorded forecasts, and a frontier LLM's.
@@ -145,6 +148,8 @@ def compare_models(
     """
     options = options or Options()
     test = chosen_backtest(city, cycle, contests, english=options.english, recorded=recorded)
+    if primer and (not models or "learned" in models):
+        options = with_city_primers(options, city.before(test.result.cycle), test.result)
     forecasts = []
     for name in dict.fromkeys([*(models or default_models(test)), "cost"]):
         dimension = PAPER_DIMENSIONS.get((name, city.name)) if paper_dimensions else options.dimension
@@ -191,6 +196,6 @@ def save_backtest(test: Backtest, llm: Forecast, options: Options) -> None:
     """Keep an LLM's forecast of a finished campaign and, if it covers nearly all of it, its track record."""
     save_forecast(llm, test.history, before_vote=False, english=test.english)
     if covers(llm, test):
-        learned, cost = test.run(["learned"], options)
+        learned, cost = test.run(["learned"], with_city_primers(options, test.history, test.result))
         record = measure_record(llm, learned, cost, test.result)
         keep_track_record(replace(record, english=test.english, contests=test.contests), test.result)

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from ..campaign import Campaign, History
+from ..comparison.priming import with_city_primers
 from ..comparison.saved import history_digest, kept_forecasts
 from ..errors import UserError
 from ..evaluate.accuracy import list_accuracy
@@ -31,6 +32,7 @@ def forecast_shortlist(
     *,
     scenario: Scenario | None = None,
     options: Options | None = None,
+    primer: bool = True,
     answer: str = "",
     assistant: str = "chat assistant",
     blend: bool = True,
@@ -44,6 +46,7 @@ def forecast_shortlist(
         model: The forecaster's name. One that asks an LLM needs `options.llm`.
         scenario: Budgets, rule, turnout, exclusions and merges. By default, the one saved with the campaign.
         options: The LLM, the language of its prompts, primers and progress.
+        primer: Let `learned` use the primers of a saved or public city, unless `options` has some.
         answer: A chat assistant's reply to the whole-list prompt, which then takes the place of `model`.
         assistant: Who gave `answer`, under the name of its backtest.
         blend: Let `learned` lead, with an LLM's forecast blended in as far as its saved backtest earned.
@@ -67,7 +70,10 @@ def forecast_shortlist(
         record = track_record(history, llm.model, llm.source)
         leading, accuracy = with_measured_deviations(llm, record), f"{llm.label}: {describe_test(record)}"
     else:
-        forecaster = create("learned" if llm else model, options)
+        name = "learned" if llm else model
+        if primer and name == "learned":
+            options = with_city_primers(options, history, campaign)
+        forecaster = create(name, options)
         leading = forecast(forecaster, history, campaign)
         accuracy = list_accuracy(forecaster, campaign)
     blind = campaign.blind()

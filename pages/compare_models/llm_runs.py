@@ -67,7 +67,7 @@ def runs(city: City, cycle: int) -> None:
                 st.button(_("Dismiss"), key=f"dismiss_{run.key}", on_click=_dismiss, args=(run,))
 
 
-def pasted(city: City, test: Backtest) -> None:
+def pasted(test: Backtest) -> None:
     prompt = CopyPastePrompt(test.history, test.result)
     paste_forecast(prompt, "compare_paste", lambda forecast: save_backtest(test, forecast, Options()))
 

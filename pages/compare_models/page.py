@@ -38,7 +38,7 @@ lazy_tabs(
     "compare_llm_tab",
     {
         _("Run one"): lambda: llm_runs.new_run(city, test),
-        _("Paste from a chat assistant"): lambda: llm_runs.pasted(city, test),
+        _("Paste from a chat assistant"): lambda: llm_runs.pasted(test),
         _("Has it seen this campaign?"): lambda: llm_runs.prior_exposure(test),
     },
 )
@@ -59,9 +59,10 @@ with results, errors_as_messages():
             persist_state="session",
         )
         recorded = st.toggle(_("Recorded forecasts"), True, key="compare_recorded", persist_state="session")
+        primer = st.toggle(_("The city's primer, if it has one"), True, key="compare_primer", persist_state="session")
         label = _("Use the paper's PCA dimensions, which it chose on this very result")
         as_paper = bool(recorded_contests(test.result)) and st.toggle(label, key="compare_as_paper")
-    comparison = views.compared(city, test, paper_dimensions=as_paper).only(models, recorded=recorded)
+    comparison = views.compared(city, test, primer=primer, paper_dimensions=as_paper).only(models, recorded=recorded)
     scores = comparison.scores
     st.success(escape(comparison.verdict), icon=":material/recommend:")
     left, right = st.columns(2, gap="large")
@@ -83,7 +84,7 @@ with results, errors_as_messages():
             _("Cost of the top"): lambda: charts.top_costs(scores, views.one_contest(test, scores, "compare_cost")),
             _("Chances"): lambda: charts.reliability(scores),
             _("PCA dimension"): lambda: views.dimensions(test, scores),
-            _("Language"): lambda: views.languages(city, comparison),
+            _("Language"): lambda: views.languages(city, comparison, primer=primer),
             _("Other rules"): lambda: views.other_rules(test),
         },
     )

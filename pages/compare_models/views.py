@@ -15,6 +15,7 @@ from core.forecast.base import Options
 from core.i18n import _, money, ngettext, number
 from core.rules import RULES, outcome_note, rule_label
 from core.sources.cities import City
+from core.workspace.records import PRIMERS
 from pages.compare_models import charts
 from pages.shared.charts import show_table
 from pages.shared.cities import pick_contest
@@ -22,15 +23,18 @@ from pages.shared.jobs import remembered
 from pages.shared.text import captions
 
 
-def compared(city: City, test: Backtest, *, paper_dimensions: bool = False, english: bool = False) -> Comparison:
+def compared(
+    city: City, test: Backtest, *, primer: bool, paper_dimensions: bool = False, english: bool = False
+) -> Comparison:
     """The models run once. The saved forecasts are read each time."""
     made = remembered(
-        ("comparison", paper_dimensions, english, city.gaps(), *_fingerprints(test)),
+        ("comparison", primer, PRIMERS.stamp(), paper_dimensions, english, city.gaps(), *_fingerprints(test)),
         lambda progress: compare_models(
             city,
             test.result.cycle,
             contests=test.contests,
             options=Options(english=english, progress=progress),
+            primer=primer,
             recorded=True,
             paper_dimensions=paper_dimensions,
         ),
@@ -56,11 +60,11 @@ def dimensions(test: Backtest, scores: Scores) -> None:
     charts.lines(taus, scores, _("PCA dimension"), "τ", "dimensions")
 
 
-def languages(city: City, original: Comparison) -> None:
+def languages(city: City, original: Comparison, *, primer: bool) -> None:
     if not original.test.result.has_english:
         st.info(_("This campaign has no English translation. Toulouse 2024 and Wrocław 2017 do."))
         return
-    english = compared(city, original.test, english=True)
+    english = compared(city, original.test, primer=primer, english=True)
     charts.language_chart(analysis.by_language(original.scores, english.scores))
 
 

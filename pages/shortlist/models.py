@@ -14,7 +14,7 @@ from core.i18n import _
 from core.shortlist.forecasting import ask_llm, estimate_asking, forecast_shortlist, saved_answer
 from core.shortlist.proposals import under_own_names
 from core.shortlist.shortlist import Shortlist
-from core.workspace.records import Scenario
+from core.workspace.records import PRIMERS, Scenario
 from pages.shared import llm as llms
 from pages.shared.frame import errors_as_messages
 from pages.shared.jobs import find_jobs, follow, forget_job, remembered, start_job
@@ -33,8 +33,9 @@ def choose_forecast(history: History, campaign: Campaign) -> Shortlist:
     )
     with_llm = model == _PASTED or FORECASTERS[model].uses_llm
     leading = "learned" if with_llm else model
+    campaigns = [*history, campaign, under_own_names(campaign)]
     shortlist = remembered(
-        ("shortlist", leading, *(one.fingerprint for one in [*history, campaign, under_own_names(campaign)])),
+        ("shortlist", leading, PRIMERS.stamp(), *(one.fingerprint for one in campaigns)),
         lambda progress: forecast_shortlist(
             history, campaign, leading, scenario=Scenario(), options=Options(progress=progress)
         ),

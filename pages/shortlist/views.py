@@ -12,7 +12,7 @@ from core.drafting.labels import contest_names
 from core.i18n import _, money, ngettext, number
 from core.shortlist import description
 from core.shortlist.shortlist import GROUPS, Shortlist
-from pages.shared.charts import BLUE, GREEN, GREY, ORANGE, bar_chart, show_chart, show_table
+from pages.shared.charts import BLUE, GREEN, GREY, ORANGE, bar_chart, log_axis, show_chart, show_table
 from pages.shared.cities import pick_contest
 from pages.shared.text import bullets, captions, chart_text, escape
 
@@ -67,7 +67,8 @@ def ranking(shortlist: Shortlist) -> None:
             figure.add_scatter(
                 **points, error_y=bars, mode="markers", marker=marker, name=f"{_(GROUPS[group])} ({len(part)})"
             )
-    figure.update_layout(xaxis_title=_("Place"), yaxis_title=_("Votes"), showlegend=True)
+    votes_axis = log_axis([*rows["low"], *rows["high"]], _("Votes"))
+    figure.update_layout(xaxis_title=_("Place"), yaxis=votes_axis, showlegend=True)
     show_chart(
         figure,
         _("Forecast votes with their likely range, by place"),

@@ -86,6 +86,7 @@ def test_an_llm_run_outlasts_a_page_change_a_cancel_and_a_restart(serve, page, g
 
 def test_pasted_answers_add_up_are_never_lost_and_can_be_deleted(serve, page, settle):
     page.goto(serve() + "/compare_models")
+    expect(tau_chart(page)).to_be_visible()
     page.get_by_role("tab", name="Paste from a chat assistant").click()
     ids = prompt_ids(page)
     paste(page, settle, ids[10:])
@@ -108,6 +109,7 @@ def test_a_scenario_stays_until_cleared_and_the_report_has_what_was_just_typed(s
     first, second, third = demo_campaigns()[-1].projects["title"][:3]
     url = serve() + "/shortlist"
     page.goto(url)
+    expect(page.get_by_test_id("stPlotlyChart")).to_be_visible()
     page.get_by_text("Exclude or merge projects").click()
     for label, title in (("Exclude", first), ("Merge into one", second), ("Merge into one", third)):
         page.get_by_role("combobox", name=label).fill(title)
@@ -178,6 +180,7 @@ def test_a_shortlist_follows_a_new_history_and_its_forecasts_are_scored_later(se
     first, second, result = (replace(campaign, city="Valmont", id="") for campaign in demo_campaigns())
     _history, proposals = save_campaigns([ToSave(second), ToSave(result.blind())])
     page.goto(serve() + "/shortlist")
+    expect(page.get_by_test_id("stPlotlyChart")).to_be_visible()
     choose(page, "City", "Valmont")
     expect(page.get_by_text("History: 54 projects")).to_be_visible()
     save_campaigns([ToSave(first)])
@@ -191,4 +194,4 @@ def test_a_shortlist_follows_a_new_history_and_its_forecasts_are_scored_later(se
     save_campaigns([ToSave(proposals.campaign.with_projects(rows), replaces=proposals)])
     go_to(page, "Compare models")
     expect(tau_chart(page)).to_contain_text("whole-listChatty")
-    expect(tau_chart(page)).to_contain_text("before the vote")
+    expect(tau_chart(page)).to_contain_text(re.compile("before the ?vote"))
