@@ -54,6 +54,8 @@ def read_answers(prompt: PrimerPrompt, answers: Sequence[str], earlier: pd.DataF
     """The `earlier` examples, and those in these answers. Chatter around the lines is passed over."""
     if sum(map(len, answers)) > MOST_CHARACTERS:
         raise UserError(_("The answer is longer than {count} characters.", count=number(MOST_CHARACTERS)))
+    if any(prompt.question(0)[:60] in answer for answer in answers):
+        raise UserError(_("This repeats the prompt. Paste the assistant's reply instead."))
     lines = [found for answer in answers for line in answer.splitlines() if (found := _LINE.match(line[:2000]))]
     rows = [row for found in lines if (row := _example(prompt, *(cell.strip() for cell in found.groups())))]
     if len({row[-1] for row in rows}) < 2:

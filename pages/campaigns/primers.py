@@ -57,7 +57,7 @@ def _card(one: CityPrimer, key: str) -> None:
                 st.badge(_("Switched off: it made forecasts worse"), icon=":material/block:", color="orange")
         size = ngettext("{count} invented example.", "{count} invented examples.", len(primer.examples))
         seen = _("Its author saw the results up to {cycle}.", cycle=primer.last_cycle)
-        st.write(escape(f"{size} {seen if primer.last_cycle else _('Its author saw no results.')}"))
+        st.write(escape(size + " " + (seen if primer.last_cycle else _("Its author saw no results."))))
         st.caption(escape(one.describe_gain()))
         with st.container(horizontal=True, vertical_alignment="center"):
             name = f"primer-{primer.last_cycle}.csv"

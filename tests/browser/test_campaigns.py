@@ -6,9 +6,12 @@ import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
-from core.sources import stored
 from core.sources.cities import load_city
 from core.sources.files import open_file, read_campaigns
+from core.workspace.campaigns import ToSave, save_campaigns
+from core.workspace.cities import saved_campaigns
+from core.workspace.primers import saved_primers
+from core.workspace.records import CAMPAIGNS
 
 CLERK = (
     "Budget participatif 2025 : résultats;;;;;\r\n;;;;;\r\n"
@@ -28,9 +31,8 @@ DECIDIM = (
 
 @pytest.fixture
 def campaigns_page(serve, page, settle):
-    def open_page():
-        page.goto(serve())
-        page.get_by_role("link", name="Campaigns").click()
+    def open_page(**environment):
+        page.goto(serve(**environment) + "/campaigns")
         expect(page.get_by_role("heading", name="Saved campaigns")).to_be_visible()
         settle(page)
         return page
@@ -40,7 +42,7 @@ def campaigns_page(serve, page, settle):
 
 @pytest.fixture
 def drop(page, settle):
-    def drop(name, content):
+    def drop(name, content, page=page):
         page.locator("input[type=file]").set_input_files({"name": name, "mimeType": "text/csv", "buffer": content})
         settle(page)
 
@@ -61,10 +63,10 @@ def test_from_a_decidim_export_and_a_clerks_sheet(campaigns_page, drop, enter, s
     page = campaigns_page()
     drop("resultats.csv", CLERK)
     expect(page.get_by_text("1,514", exact=True)).to_be_visible()
-    expect(page.get_by_text("Rows left out of resultats.csv: 1")).to_be_visible()
+    expect(page.get_by_text("1 row of resultats.csv is left out")).to_be_visible()
     drop("projects.csv", DECIDIM)
     enter(page.get_by_role("spinbutton", name="Proposals"), "2026")
-    enter(page.get_by_role("combobox", name="City"), "Villefictive")
+    enter(page.get_by_label("Its name"), "Villefictive")
     expect(page.get_by_text("Category: Nature en ville")).to_be_visible()
     enter(page.get_by_role("spinbutton", name="Budget").last, "50000")
     page.get_by_text("I confirm these matches").click()
@@ -81,7 +83,6 @@ def test_from_a_decidim_export_and_a_clerks_sheet(campaigns_page, drop, enter, s
 
     page.get_by_role("link", name="Shortlist").first.click()
     settle(page)
-    choose(page, "City", "Villefictive")
     with page.expect_download() as download:
         page.get_by_role("button", name="CSV file").click()
     forecast = pd.read_csv(download.value.path())
@@ -89,58 +90,122 @@ def test_from_a_decidim_export_and_a_clerks_sheet(campaigns_page, drop, enter, s
     assert forecast["funded_probability"].sum() == pytest.approx(1)  # The budget has room for one of the two.
 
 
-def test_questions_are_asked_once_and_faults_explained(campaigns_page, drop, choose):
+def press(page, settle, name):
+    page.get_by_role("button", name=name).last.click()
+    settle(page)
+
+
+def test_questions_are_asked_until_a_file_is_saved_and_faults_explained(campaigns_page, drop, choose, settle):
     page = campaigns_page()
     with page.expect_download() as download:
         page.get_by_role("button", name="Get the template").click()
     assert "title" in open_file("template.xlsx", download.value.path().read_bytes()).tables[0].columns
     drop("scan.pdf", b"%PDF-1.7")
     expect(page.get_by_text("scan.pdf is not a table")).to_be_visible()
-    drop("ideas 2026.csv", b"Title;Cost;Amount\nPond;1;800\nPark;2;1.250\n")
-    expect(page.get_by_text("several columns could hold")).to_be_visible()
-    choose(page, "Your answer", "Amount")
-    expect(page.get_by_text("could be 1.25 or 1250")).to_be_visible()
-    choose(page, "Your answer", "1250")
-    expect(page.get_by_text("2,050", exact=True)).to_be_visible()
-    page.reload()
+
+    for _time in range(2):
+        page.reload()
+        drop("ideas 2026.csv", b"Title;Cost;Amount\nPond;1;800\nPark;2;1.250\n")
+        expect(page.get_by_text("several columns could hold")).to_be_visible()
+        choose(page, "Your answer", "Amount")
+        expect(page.get_by_text("could be 1.25 or 1250")).to_be_visible()
+        choose(page, "Your answer", "1250")
+        expect(page.get_by_text("2,050", exact=True)).to_be_visible()
+    choose(page, "City", "Toulouse")  # Whose public data is out of reach in this test.
+    expect(page.get_by_text("other cities alone")).to_be_visible()
+    press(page, settle, "Save")
+    expect(page.get_by_text("Name and save")).to_be_hidden()
+
     drop("ideas 2027.csv", b"Title;Cost;Amount\nPond;1;700\nPark;2;600\n")
     expect(page.get_by_text("1,300", exact=True)).to_be_visible()
     page.get_by_text("Correct the columns of").click()
     choose(page, "Cost", "Cost")
     expect(page.get_by_text("1,300", exact=True)).to_be_hidden()
-    choose(page, "City", "Toulouse")  # Whose public data is out of reach in this test.
-    expect(page.get_by_text("other cities alone")).to_be_visible()
 
 
-def test_replace_rename_export_and_delete(campaigns_page, drop, enter, choose, settle, tmp_path):
+def test_two_tabs_edit_replace_rename_delete_and_undo(campaigns_page, drop, enter, choose, settle, tmp_path):
     (tmp_path / "2026.csv").write_bytes(DECIDIM)
     (shortlist,), _notes = read_campaigns([tmp_path / "2026.csv"], finished=False)
-    stored.save(replace(shortlist, city="Villefictive"))
+    save_campaigns([ToSave(replace(shortlist, city="Valmont"))])
     page = campaigns_page()
-    drop("voix 2026.csv", "Projet;Coût;Voix\nUn parcours de santé;41000;80\nUne haie fruitière;22000;50\n".encode())
-    choose(page, "City", "Villefictive")
-    expect(page.get_by_role("button", name="Save", exact=True)).to_be_disabled()
-    page.get_by_text("Replace what is already there").click()
-    page.get_by_role("button", name="Save", exact=True).click()
-    expect(page.get_by_text("Name and save")).to_be_hidden()
-    (results,) = stored.stored_campaigns()
-    assert results.projects.set_index(["contest", "project_id"])["votes"].to_dict() == {
-        ("Budget 2026", "41"): 50,
-        ("Budget 2026", "42"): 80,
-    }
+    dialog, budget = page.get_by_role("dialog"), page.get_by_role("dialog").get_by_role("spinbutton", name="Budget")
+    press(page, settle, "Edit")
+    enter(budget, "111")
+    dialog.get_by_role("button", name="Close").click()
+    press(page, settle, "Edit")
+    expect(budget).to_have_value("")
 
-    page.get_by_role("button", name="Edit").click()
-    enter(page.get_by_role("dialog").get_by_role("combobox", name="City"), "Bourg")
-    page.get_by_role("button", name="Save changes").click()
-    expect(page.get_by_text("Results: Bourg 2026")).to_be_visible()
+    other = page.context.new_page()
+    other.goto(page.url)
+    drop("voix 2026.csv", "N°;Projet;Voix\n1;Un parcours de santé;80\n2;Une haie fruitière;50\n".encode(), other)
+    choose(other, "City", "Valmont")
+    expect(other.get_by_text("2 projects get their votes.")).to_be_visible()
+    press(other, settle, "Save")
+    expect(other.get_by_text("Name and save")).to_be_hidden()
+    enter(budget, "50000")
+    press(page, settle, "Save changes")
+    expect(page.get_by_text("Results: Valmont 2026")).to_be_visible()
+    results = saved_campaigns()[0].campaign
+    assert (*results.projects[["votes", "cost"]].sum(), results.contest.budget) == (130, 63000, 50000)
+
+    drop("lauréats 2026.csv", "Projet;Voix\nUn parcours de santé;80\n".encode())
+    choose(page, "City", "Valmont")
+    page.get_by_text("Replace it with this").click()
+    expect(page.get_by_text("1 project of 2 is removed: Une haie fruitière")).to_be_visible()
+    expect(page.get_by_role("button", name="Save", exact=True)).to_be_disabled()
+    page.get_by_text("Go ahead with this").click()
     settle(page)
+    press(page, settle, "Save")
+    expect(page.get_by_text("Name and save")).to_be_hidden()
+    assert len(saved_campaigns()[0].projects) == 1
+    press(page, settle, "Undo")
+    expect(page.get_by_text("Restored: Valmont 2026.")).to_be_visible()
+
+    for name in ("Valmont-sur-Loire", "Valmont-sur-Loiré"):
+        press(page, settle, "Rename")
+        dialog.get_by_role("textbox").press("ControlOrMeta+a")
+        page.keyboard.type(name)
+        press(page, settle, "Save the name")
+        expect(page.get_by_text(f"Results: {name} 2026")).to_be_visible()
+        settle(page)
     with page.expect_download() as download:
         page.get_by_role("button", name="Export").click()
     assert read_campaigns([download.value.path()], finished=True)[0][0].projects["votes"].sum() == 130
 
-    page.get_by_role("button", name="Delete").click()
-    expect(page.get_by_text("cannot be undone")).to_be_visible()
-    assert [each.city for each in stored.stored_campaigns()] == ["Bourg"]
-    page.get_by_role("button", name="Delete for good").click()
+    press(page, settle, "Delete")
+    press(page, settle, "Delete the campaign")
     expect(page.get_by_text("Nothing is saved yet")).to_be_visible()
-    assert stored.stored_campaigns() == []
+    page.reload()
+    press(page, settle, "Undo")
+    expect(page.get_by_text("Results: Valmont-sur-Loiré 2026")).to_be_visible()
+
+    CAMPAIGNS.path(saved_campaigns()[0].key).write_text("{")
+    page.reload()
+    press(page, settle, "Set it aside")
+    expect(page.get_by_test_id("stAlertContentError")).to_have_count(0)
+
+
+def test_a_primer_is_pasted_in_rounds_and_another_is_asked_for(campaigns_page, settle, scripted_server):
+    def lines(topic):
+        return "\n".join(f"C1;D1;9000;{at};{topic} number {at}" for at in range(100))
+
+    scripted_server.reply = lambda body: lines("Swing")
+    page = campaigns_page(OPENAI_BASE_URL=scripted_server.url, BALLOTCAST_LLM="author")
+    page.get_by_text("Sharpen a city's forecasts").click()
+    expect(page.get_by_text("no primer yet")).to_be_visible()
+    page.get_by_label("Which assistant").fill("Chatty")
+    for answer, said in (("Sorry.", "no examples"), (lines("Pond"), "with 100 ex"), (lines("Park"), "with 200 ex")):
+        page.get_by_label("Paste its answer here").fill(answer)
+        press(page, settle, "Check and add")
+        expect(page.get_by_text(said)).to_be_visible()
+
+    page.get_by_text("All but 2025").click()
+    settle(page)
+    page.get_by_role("tab", name="Ask the connected model").click()
+    expect(page.get_by_text("8 calls")).to_be_visible()
+    press(page, settle, "Write the primer")
+    expect(page.get_by_text("Tested on 2025")).to_be_visible()
+    assert {(one.source, one.last_cycle) for one in saved_primers("brindlemouth")} == {
+        ("Chatty", 2025),
+        ("author", 2024),
+    }

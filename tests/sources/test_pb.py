@@ -90,7 +90,7 @@ def test_stanford_descriptions_and_withdrawn_projects(read):
         "a.pb",
     )
     assert campaign.projects["description"].tolist() == ["", "Mail […]"]
-    assert "(withdrawn): 1. Row numbers: 7 “Pier”" in notes
+    assert "(withdrawn): row 7 “Pier”" in notes
 
 
 def test_ballots_are_tallied_where_there_are_no_totals(projects):

@@ -37,7 +37,7 @@ def test_decidim_proposals(read, supports):
     (campaign,), notes = read(table)
     assert campaign.projects["description"].tolist() == ["Moi, […], je propose une mare."]
     assert not campaign.finished
-    assert all(said in notes for said in ("not final votes", "(rejected): 1", "(withdrawn): 1", "has no costs"))
+    assert all(said in notes for said in ("not final votes", "(rejected): row ", "(withdrawn): row ", "has no costs"))
     assert "Inventé" not in notes + campaign.projects.to_csv()
     with pytest.raises(UserError, match="has no votes"):
         read(table, finished=True)

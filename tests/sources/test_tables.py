@@ -138,9 +138,15 @@ def test_rows_that_cannot_be_used_are_listed(read):
     )
     (history,), notes = read(table, finished=True)
     assert history.projects["title"].tolist() == ["Pond", "Pier"]
-    for listed in ("(no votes): 1. Row numbers: 3 “Park”", "(no cost): 2. Row numbers: 4 “Path”, 10 “Dam”"):
+    for listed in ("(no votes): row 3 “Park”", "(no cost): rows 4 “Path”, 10 “Dam”"):
         assert listed in notes
-    for listed in ("(withdrawn): 1", "(more cells than the header): 1", "(not a project): 1", "(repeats the", "5 or 6"):
+    for listed in (
+        "(withdrawn): row ",
+        "(more cells than the header): row ",
+        "(not a project): row ",
+        "(repeats the",
+        "5 or 6",
+    ):
         assert listed in notes
     (shortlist,), notes = read(table)
     assert shortlist.projects["title"].tolist() == ["Pond", "Park", "Path", "Pier", "Dam"]
@@ -180,7 +186,7 @@ def test_open_data_with_several_years(read):
     assert (old.cycle, new.cycle, old.city) == (2023, 2024, "")
     assert {each.name: each.budget for each in new.contests.values()} == {"Północ": 100, "Południe": 50}
     assert new.projects["selected"].tolist() == [1, 0]
-    assert "(no votes): 1. Row numbers: 5 “Las”" in notes
+    assert "(no votes): row 5 “Las”" in notes
 
 
 @pytest.mark.parametrize(
@@ -271,7 +277,7 @@ def test_the_read_command_reads_its_own_output(tmp_path):
         "cycle,contest,project_id,title,description,category,district,cost,votes,budget",
         "2025,bp 2025,01,'=Pond,,,,1250,,",
     ]
-    assert "left out (total): 1" in first.stderr
+    assert "left out (total): row " in first.stderr
     copy.write_text(first.stdout)
     assert run(copy).stdout == first.stdout
     assert "has no votes" in run(copy, "--history").stderr

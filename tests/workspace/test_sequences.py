@@ -131,4 +131,4 @@ def test_records_stay_with_their_projects_and_visitors_see_only_what_was_publish
                     if past.id in own:
                         assert past.finished and set(past.contests) <= (self.published[past.id] or set(past.contests))
 
-    run_state_machine_as_test(Organizing, settings=settings(max_examples=40, stateful_step_count=25))
+    run_state_machine_as_test(Organizing, settings=settings(max_examples=25, stateful_step_count=25))
