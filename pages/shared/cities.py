@@ -25,9 +25,11 @@ DRAFT_CONTEST = "draft_contest"  # In the session: the city's id and the contest
 def pick_city(where: Any = st, slot: str = CITY) -> City:
     """The city that this visit works on. A page with a `slot` of its own starts from that one, and never changes it."""
     names, demo = city_names(visitor=not is_organizer()), public_city_id(DEMO_CITY)
+    waiting = st.empty()  # One place for every wait, so that what follows does not move between runs.
     if st.session_state.get(CITY) not in names:
         first = next(key for key in (publication().city_id, public_city_id(FIRST_CITY), *names) if key in names)
-        st.session_state[CITY] = first if demo not in names or _can_be_had(names[first]) else demo
+        with waiting:
+            st.session_state[CITY] = first if demo not in names or _can_be_had(names[first]) else demo
         st.session_state["offline"] = st.session_state[CITY] != first
     if st.session_state.get(slot) not in names:
         st.session_state[slot] = st.session_state[CITY]
@@ -36,10 +38,11 @@ def pick_city(where: Any = st, slot: str = CITY) -> City:
     widget = f"{slot}_{hash(tuple(labels.values()))}"
     st.session_state[widget] = st.session_state[slot]
     where.selectbox(_("City"), list(labels), format_func=labels.get, key=widget, on_change=_chosen, args=(widget, slot))
-    city = open_city(names[st.session_state[slot]])
+    with waiting:
+        city = open_city(names[st.session_state[slot]])
     if city.invented:
         notice = _("{city} and its results are invented, to show how Ballotcast works.", city=city.name)
-        st.html(f'<p class="bc-invented" role="note">{html.escape(notice)}</p>')
+        waiting.html(f'<p class="bc-invented" role="note">{html.escape(notice)}</p>')
         if st.session_state.get("offline"):
             where.caption(_("For the real cities, connect to the internet and run: ballotcast download Toulouse"))
     return city
