@@ -12,6 +12,7 @@ from ..i18n import N_, _, money, ngettext, number, percent
 from ..rules import describe_rule, outcome_note
 from .desk import Assessment, Desk
 from .labels import for_reader, funded_label
+from .standings import Placing, Standings
 
 NOT_ENOUGH = N_(
     "Not enough to go on: no past project is like this one. Say plainly what would be built or done, and where."
@@ -59,17 +60,19 @@ def figures(version: Assessment) -> dict[str, str]:
         "place": _("place {rank} of {of}", rank=number(placing.rank), of=number(placing.of)),
         "chance": chance_text(version.chance),
         "district": "",
-        "verdict": "",
     }
     if 1 < placing.district_of < placing.of:
         texts["district"] = _("{rank} of {of} in its district", rank=placing.district_rank, of=placing.district_of)
-    if any(placing.sources) and not all(placing.sources):
-        texts |= {"verdict": _("Funded in some cases"), "tone": "open"}
-    elif placing.funded:
-        texts |= {"verdict": _("Would have been funded"), "tone": "good"}
-    elif placing.funded is not None:
-        texts |= {"verdict": _("Would not have been funded"), "tone": "bad"}
     return texts
+
+
+def verdict(standings: Standings, placing: Placing | None) -> tuple[str, str]:
+    """A few words, and their tone: "good", "bad" or "open". Both are empty without a budget."""
+    if not placing or placing.funded is None:
+        return "", ""
+    if any(placing.sources) and not all(placing.sources):
+        return _("Depends on the district") if standings.by_district else _("Depends on the category"), "open"
+    return (_("Would have been funded"), "good") if placing.funded else (_("Would not have been funded"), "bad")
 
 
 def reason_steps(version: Assessment) -> list[Step]:

@@ -33,6 +33,7 @@ def summary(desk: Desk, result: Result, local_rules: str = "", ticked: Collectio
         facts=dict.fromkeys([last.city, contest_name(standings.contest.name), *facts_of(draft, last.currency)]),
         description=description,
         headline=advice.figures(version),
+        verdict=advice.verdict(standings, version.placing)[0],
         leader=result.headline.name,
         not_enough=_(advice.NOT_ENOUGH),
         sentences=[

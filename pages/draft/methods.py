@@ -43,10 +43,6 @@ def method_cards(city: City, desk: Desk, version: Version, result: Result, llm: 
                     st.button(
                         _("Remove this reply"), f"remove_{method}", on_click=forget, type="tertiary", size="small"
                     )
-        if llm:
-            with st.container(horizontal=True, vertical_alignment="center", key="connection"):
-                st.caption(escape(f"{llms.destination(llm)} {llm.model.caution}"))
-                llms.connect_button("draft_llm", city)
     if pasting := st.session_state.get(_PASTING):
         title = _("Get the {method} forecast from any chat assistant", method=_(METHOD_NAMES[pasting]))
         st.dialog(title, width="medium", on_dismiss=_close)(_paste)(desk, version, pasting)

@@ -12,6 +12,7 @@ from pages.shared import llm as llms
 from pages.shared.cities import DRAFT_CONTEST, pick_city, pick_contest, require_history
 from pages.shared.desks import desk_job
 from pages.shared.jobs import wait_for
+from pages.shared.text import escape
 
 title_column, city_column = st.columns([5, 4], vertical_alignment="bottom")
 with title_column.container(gap=None):
@@ -28,6 +29,10 @@ form_column, forecast_column = st.columns([3, 7], gap="medium")
 with form_column:
     preview = st.empty()
     sent = draft_form(standings.result, llm)
+    if llm:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.caption(escape(f"{llms.destination(llm)} {llm.model.caution}"))
+            llms.connect_button("draft_llm", city)
 kept = st.session_state.setdefault("drafts", [])
 if sent and sent.draft:
     add_version(kept, city.name, contest, sent.draft)

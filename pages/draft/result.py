@@ -46,12 +46,15 @@ def _headline(desk: Desk, version: Version, leading: Assessment, *, on_phone: bo
         priced = _("at your {cost}", cost=money(leading.cost, last.currency))
     elif leading.cost:
         priced = _("at about {cost}", cost=money(advice.rounded(leading.cost), last.currency))
+    verdict, tone = advice.verdict(standings, leading.placing)
     show_template(
         "draft_headline",
         title=version.draft.title if version.number else _(EXAMPLES[0].title),
         example=not version.number,
         on_phone=on_phone,
         figures=advice.figures(leading),
+        verdict=verdict,
+        tone=tone,
         cycle=last.cycle,
         priced=priced,
         sentences=[
