@@ -75,4 +75,3 @@ with chart_column:
         group_chart(archive.votes_by(found, view), views[view])
 st.header(ngettext("{count} project found", "{count} projects found", len(found)))
 project_table(found)
-captions([city.gaps()])

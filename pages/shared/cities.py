@@ -15,6 +15,7 @@ from core.sources.cities import FIRST_CITY, City, city_names, load_city
 from core.workspace.identity import public_city_id
 from core.workspace.publication import publication
 from core.workspace.records import CAMPAIGNS, PUBLICATION
+from pages.shared import downloads
 from pages.shared.access import is_organizer
 from pages.shared.jobs import start_job, wait_for
 
@@ -25,10 +26,10 @@ DRAFT_CONTEST = "draft_contest"  # In the session: the city's id and the contest
 def pick_city(where: Any = st, slot: str = CITY) -> City:
     """The city that this visit works on. A page with a `slot` of its own starts from that one, and never changes it."""
     names, demo = city_names(visitor=not is_organizer()), public_city_id(DEMO_CITY)
-    waiting = st.empty()  # One place for every wait, so that what follows does not move between runs.
+    notices = st.container()  # One place for every wait and notice, so that the page keeps its shape between runs.
     if st.session_state.get(CITY) not in names:
         first = next(key for key in (publication().city_id, public_city_id(FIRST_CITY), *names) if key in names)
-        with waiting:
+        with notices:
             st.session_state[CITY] = first if demo not in names or _can_be_had(names[first]) else demo
         st.session_state["offline"] = st.session_state[CITY] != first
     if st.session_state.get(slot) not in names:
@@ -38,20 +39,22 @@ def pick_city(where: Any = st, slot: str = CITY) -> City:
     widget = f"{slot}_{hash(tuple(labels.values()))}"
     st.session_state[widget] = st.session_state[slot]
     where.selectbox(_("City"), list(labels), format_func=labels.get, key=widget, on_change=_chosen, args=(widget, slot))
-    with waiting:
-        city = open_city(names[st.session_state[slot]])
-    if city.invented:
-        notice = _("{city} and its results are invented, to show how Ballotcast works.", city=city.name)
-        waiting.html(f'<p class="bc-invented" role="note">{html.escape(notice)}</p>')
-        if st.session_state.get("offline"):
-            where.caption(_("For the real cities, connect to the internet and run: ballotcast download Toulouse"))
+    with notices:
+        city = downloads.open_with_notice(names[st.session_state[slot]], open_city)
+        if city.invented:
+            notice = _("{city} and its results are invented, to show how Ballotcast works.", city=city.name)
+            st.html(f'<p class="bc-invented" role="note">{html.escape(notice)}</p>')
+            if st.session_state.get("offline") and downloads.retry_offered():
+                for key in {CITY, slot}:
+                    del st.session_state[key]
+                st.rerun()
     return city
 
 
 def open_city(name: str) -> City:
     visitor = not is_organizer()
-    key = "city", name, CAMPAIGNS.stamp(), PUBLICATION.stamp() if visitor else None
-    job = start_job(key, partial(load_city, name, visitor=visitor), kept=12)
+    key = "city", name, downloads.await_first_cycle(name), CAMPAIGNS.stamp(), PUBLICATION.stamp() if visitor else None
+    job = start_job(key, partial(load_city, name, visitor=visitor, download=False), kept=12)
     return wait_for(job, _("Opening {city}", city=name))
 
 

@@ -101,7 +101,7 @@ def test_on_a_phone_results_errors_and_the_invented_notice_are_in_sight(serve, n
     page = new_page(viewport=PHONE)
     page.goto(serve())
     expect(page.locator(".bc-on-phone")).to_be_in_viewport()
-    expect(page.get_by_text("ballotcast download Toulouse")).to_be_visible()
+    expect(page.get_by_text("The real cities could not be downloaded")).to_be_visible()
     page.get_by_role("button", name="Fountains").click()
     expect(headline(page)).to_contain_text("Drinking fountains in the parks")
     expect(field(page, "Title")).to_have_value("Drinking fountains in the parks")
