@@ -65,7 +65,7 @@ C1;D2;100;5;
 
 @pytest.mark.parametrize("answer", ["", "I cannot help.", PROMPT.text, "C1;D1;5;80;Pond\nC1;D1;5;80;Park"])
 def test_an_answer_without_a_judgement_is_refused(answer):
-    with pytest.raises(UserError, match="no examples|repeats the prompt"):
+    with pytest.raises(UserError, match=r"no examples|repeats the prompt"):
         read_answers(PROMPT, [answer])
 
 

@@ -151,7 +151,7 @@ def test_rows_that_cannot_be_used_are_listed(read):
     (shortlist,), notes = read(table)
     assert shortlist.projects["title"].tolist() == ["Pond", "Park", "Path", "Pier", "Dam"]
     assert shortlist.projects["votes"].isna().tolist() == [False, True, False, False, False]
-    assert "kept despite a gap (no cost): 2" in notes
+    assert "2 rows are kept, but incomplete (no cost)" in notes
 
 
 def test_totals_go_but_projects_that_sound_like_them_stay(read):
