@@ -15,7 +15,8 @@ from .reading import Reading
 from .table.layout import Table, as_text
 
 DETAILS_SHEET = "ballotcast"
-_HEADERS = ["of", "setting", "value"]  # `of` is a contest's id, or empty for the campaign.
+# Words that the reader knows, so that it takes no other row for the header. The campaign's own rows name no contest.
+_HEADERS = ["contest", "name", "content"]
 
 
 @dataclass(frozen=True)

@@ -128,7 +128,7 @@ def test_results_and_proposals_of_one_year_are_joined_only_if_they_are_the_same_
 def test_export_delete_and_import_loses_nothing(organizer):
     contests = [
         Contest("a", "", 100, "greedy-threshold", 3, "cumulative", 5, 240, (("North, upper", 40.0),), True),
-        Contest("b", "Schools", 50, "equalshares/add1"),
+        Contest("b", "Budget 2025", 50, "equalshares/add1"),
     ]
     columns = {"votes": [9, 0, None], "selected": [1, 0, None], "title_en": ["Pool", "Green", ""]}
     file = organizer.file(["=Pond", "Park", "Pier"], contests, contest=["a", "a", "b"], cost=[5, None, 2], **columns)
