@@ -50,6 +50,8 @@ def test_a_catalogue_has_every_message_and_no_other(code):
 
 
 def test_a_count_takes_the_form_that_the_language_gives_it():
+    i18n.language.set("fr")
+    assert i18n.ngettext("{count} project is added.", "{count} projects are added.", 2) == "2 projets sont ajoutés."
     i18n.language.set("pl")
     forms = [i18n.ngettext("{count} project is added.", "{count} projects are added.", count) for count in (1, 2, 5)]
     assert [re.search(r"\d projekt\w*", form)[0] for form in forms] == ["1 projekt", "2 projekty", "5 projektów"]
