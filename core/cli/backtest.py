@@ -77,7 +77,7 @@ def command(
         tell_usage(options.llm)
     if test.contests:
         tell([f"Only these contests are scored: {', '.join(test.contests)}."])
-    tell([*comparison.notes, *comparison.scores.notes])
+    tell([comparison.gaps, *comparison.notes, *comparison.scores.notes])
     emit(f"{_json(comparison) if as_json else _text(comparison)}\n".encode())
 
 

@@ -56,7 +56,8 @@ def command(
     Without --history or --city, other cities' results rank the projects. Without a budget, funded_probability is
     empty. A campaign of --city is forecast under the scenario that the Shortlist page keeps for it.
     """
-    history, campaign, scenario = read_proposals(**data)
+    proposals = read_proposals(**data)
+    history, campaign, scenario = proposals.history, proposals.campaign, proposals.scenario
     if save and not campaign.id:
         raise UserError("--save needs a campaign that is saved itself: give --city without --projects.")
     options = options_for([] if answer else [model], english=english, shuffles=shuffles, primers=primers)
@@ -78,6 +79,6 @@ def command(
     if options.llm:
         tell_usage(options.llm)
     tell([*description.assumptions(shortlist), *description.edits(shortlist), *description.about(shortlist)])
-    emit((document or export.as_csv)(shortlist), out)
+    emit((document or export.as_csv)(replace(shortlist, gaps=proposals.gaps)), out)
     if save:
         shortlist.save()

@@ -1,7 +1,7 @@
 """The options with which `forecast`, `prompt` and `backtest` name their data and their LLM."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -27,6 +27,14 @@ english_option = click.option("--english", is_flag=True, help="Prompt in English
 shuffles_option = click.option(
     "--shuffles", type=click.IntRange(1, 20), default=1, help="Average whole-list over this many orders of the list."
 )
+
+
+@dataclass(frozen=True)
+class Proposals:
+    history: list[Campaign]
+    campaign: Campaign  # With the funding terms of its saved scenario and of the options.
+    scenario: Scenario  # The rest of the saved one.
+    gaps: str  # What the city's download lacks.
 
 
 def primer_options(command: Callable[..., None]) -> Callable[..., None]:
@@ -74,8 +82,7 @@ def read_proposals(
     district_budgets: Mapping[str, float],
     common_pot: bool | None,
     **reading: Any,
-) -> tuple[list[Campaign], Campaign, Scenario]:
-    """The history, the proposals with their funding terms, and the rest of the scenario that is saved with them."""
+) -> Proposals:
     if not (projects or city):
         raise UserError("Give the proposals with --projects, or name a saved or public city with --city.")
     if city and history:
@@ -88,16 +95,18 @@ def read_proposals(
         brought, notes = read_campaigns([projects], finished=False, **reading)
         campaign, more_notes = latest_proposals(brought)
         tell(notes + more_notes)
+    gaps = ""
     if city:
         loaded = load_city(city, terminal_progress())
-        tell([loaded.gaps()])
+        gaps = loaded.gaps()
+        tell([gaps])
         if not projects:
             campaign = loaded.campaign(cycle) if cycle else loaded.campaigns[-1]
         past = loaded.before(campaign.cycle) if campaign.cycle else loaded.history
         campaign = in_city(campaign, past)
     scenario = saved_scenario(campaign)
     campaign = with_funding(with_terms(campaign, scenario), budget, rule, district_budgets, common_pot)
-    return past, replace(campaign, language=language or campaign.language), without_terms(scenario)
+    return Proposals(past, replace(campaign, language=language or campaign.language), without_terms(scenario), gaps)
 
 
 def options_for(models: Sequence[str], **chosen: Any) -> Options:

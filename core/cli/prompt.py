@@ -19,7 +19,7 @@ def command(english: bool, out: Path | None, **data: Any) -> None:
 
     Save the assistant's reply in a file, and give that to `ballotcast forecast --answer` with the same data.
     """
-    history, campaign, _scenario = read_proposals(**data)
-    prompt = CopyPastePrompt(history, campaign, english=english)
+    proposals = read_proposals(**data)
+    prompt = CopyPastePrompt(proposals.history, proposals.campaign, english=english)
     tell(prompt.notes)
     emit(prompt.prompt().encode(), out)

@@ -38,6 +38,7 @@ class Comparison:
         recorded: The paper's recorded forecasts, and a frontier LLM's.
         saved: Those that are saved with the campaign.
         notes: What to know of the data.
+        gaps: A sentence on the city's contests that could not be downloaded.
     """
 
     test: Backtest
@@ -45,6 +46,7 @@ class Comparison:
     recorded: list[Forecast] = field(default_factory=list)
     saved: list[Forecast] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    gaps: str = ""
 
     @cached_property
     def scores(self) -> Scores:
@@ -162,7 +164,7 @@ def compare_models(
             raise UserError(_("Only a language model's backtest is saved, and none was asked for."))
         for one in answers:
             save_backtest(test, one, options)
-    notes = [city.gaps(), outcome_note(test.result)]
+    notes = [outcome_note(test.result)]
     if city.invented:
         notes.append(_("These scores come from invented data, and show nothing about accuracy."))
     earlier = strong_recordings(test.result) if recorded and not test.english else []
@@ -170,7 +172,7 @@ def compare_models(
         earlier += recordings(test.result, english=test.english) if recorded else []
     except Unreachable:
         notes.append(_("The paper's recorded forecasts could not be downloaded."))
-    comparison = Comparison(test, forecasts, earlier, notes=[note for note in notes if note])
+    comparison = Comparison(test, forecasts, earlier, notes=[note for note in notes if note], gaps=city.gaps())
     return comparison.with_saved() if saved else comparison
 
 

@@ -20,7 +20,7 @@ def as_csv(shortlist: Shortlist) -> bytes:
 def as_xlsx(shortlist: Shortlist) -> bytes:
     spending = {name: shortlist.spending(name).round(1).reset_index(names=name) for name in ("district", "category")}
     budgets = pd.DataFrame(description.budgets(shortlist), columns=["contest_name", "part", "budget", "rule"])
-    about = [*description.assumptions(shortlist), *description.edits(shortlist), *description.about(shortlist)]
+    about = [*description.assumptions(shortlist), *description.edits(shortlist), *_about(shortlist)]
     duplicates = [
         (number, title) for number, group in enumerate(shortlist.duplicates, 1) for title in group["title"].tolist()
     ]
@@ -48,7 +48,7 @@ def as_report(shortlist: Shortlist) -> bytes:
         "shortlist",
         title=_("Forecast of the shortlist: {campaign}", campaign=named) if named else _("Forecast of the shortlist"),
         invented=description.is_invented(shortlist),
-        about=description.about(shortlist),
+        about=_about(shortlist),
         assumptions=[*description.assumptions(shortlist), *description.edits(shortlist)],
         currency=campaign.currency,
         contests=contests,
@@ -58,6 +58,10 @@ def as_report(shortlist: Shortlist) -> bytes:
         chance_text=chance_text,
         describe_rule=describe_rule,
     )
+
+
+def _about(shortlist: Shortlist) -> list[str]:
+    return [sentence for sentence in [*description.about(shortlist), shortlist.gaps] if sentence]
 
 
 def _rows(shortlist: Shortlist) -> pd.DataFrame:

@@ -36,6 +36,8 @@ class Shortlist:
         review: Duplicates, precedents, and texts that address a language model.
         voted: Whether the campaign has results already.
         beside: An LLM's own forecast, where it does not lead by itself.
+        scenario: What the organizer assumes.
+        gaps: A sentence on the city's contests that could not be downloaded, for the report and the workbook.
     """
 
     proposals: Campaign
@@ -47,6 +49,7 @@ class Shortlist:
     voted: bool
     beside: Forecast | None = None
     scenario: Scenario = field(default_factory=Scenario)
+    gaps: str = ""
 
     def under(self, scenario: Scenario) -> "Shortlist":
         """The same forecast under another scenario. No model runs again."""

@@ -28,7 +28,7 @@ def compared(
 ) -> Comparison:
     """The models run once. The saved forecasts are read each time."""
     made = remembered(
-        ("comparison", primer, PRIMERS.stamp(), paper_dimensions, english, city.gaps(), *_fingerprints(test)),
+        ("comparison", primer, PRIMERS.stamp(), paper_dimensions, english, *_fingerprints(test)),
         lambda progress: compare_models(
             city,
             test.result.cycle,

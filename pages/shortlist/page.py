@@ -1,5 +1,7 @@
 """An organizer forecasts the proposals of a campaign that has not been voted on."""
 
+from dataclasses import replace
+
 import streamlit as st
 
 from core.i18n import _
@@ -12,7 +14,7 @@ from pages.shortlist.models import choose_forecast
 from pages.shortlist.proposals import choose_proposals
 
 st.title(_("Forecast a shortlist"))
-history, campaign = choose_proposals()
+history, campaign, gaps = choose_proposals()
 # Parts that come and go stand in containers, so that what follows them keeps its place and stays open.
 model_place = st.container()
 form = scenario.ScenarioForm(under_own_names(campaign))
@@ -42,7 +44,7 @@ lazy_tabs(
 
 st.header(_("Take it with you"))
 with st.container(horizontal=True):
-    download_buttons(shortlist)
+    download_buttons(replace(shortlist, gaps=gaps))
 if not campaign.id:
     st.caption(_("To keep this forecast and score it after the vote, first save the proposals on the Campaigns page."))
 elif campaign.finished:

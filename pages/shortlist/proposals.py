@@ -11,7 +11,8 @@ from pages.shared.text import captions, escape
 from pages.shared.upload import upload_campaigns
 
 
-def choose_proposals() -> tuple[History, Campaign]:
+def choose_proposals() -> tuple[History, Campaign, str]:
+    """The history, the proposals, and what their city's download lacks."""
     sources = {True: _("A campaign that is already here"), False: _("Upload files")}
     kept = st.radio(
         _("Proposals"),
@@ -21,11 +22,11 @@ def choose_proposals() -> tuple[History, Campaign]:
         key="shortlist_source",
         persist_state="session",
     )
-    history, campaign = _from_city() if kept else _from_files()
-    return history, in_city(campaign, history)
+    history, campaign, gaps = _from_city() if kept else _from_files()
+    return history, in_city(campaign, history), gaps
 
 
-def _from_city() -> tuple[History, Campaign]:
+def _from_city() -> tuple[History, Campaign, str]:
     left, right = st.columns(2)
     city = pick_city(left)
     labels = {
@@ -35,12 +36,12 @@ def _from_city() -> tuple[History, Campaign]:
     # A new cycle, or new results, start the choice afresh at the newest.
     key = f"shortlist_cycle_{city.id}_{[(one.cycle, one.finished) for one in city.campaigns]}"
     cycle = right.selectbox(_("Cycle"), list(labels), format_func=labels.__getitem__, key=key, persist_state="session")
-    captions([city.gaps()])
-    return city.before(cycle), city.campaign(cycle)
+    return city.before(cycle), city.campaign(cycle), city.gaps()
 
 
-def _from_files() -> tuple[History, Campaign]:
+def _from_files() -> tuple[History, Campaign, str]:
     left, right = st.columns(2)
+    gaps = ""
     with left:
         brought = _uploaded("shortlist_proposals", finished=False)
     with right:
@@ -48,14 +49,13 @@ def _from_files() -> tuple[History, Campaign]:
         label = _("Use the results of a city that is already here")
         if not history and st.toggle(label, key="shortlist_city_history", persist_state="session"):
             city = pick_city()
-            history = city.history
-            captions([city.gaps()])
+            history, gaps = city.history, city.gaps()
     if not brought:
         st.stop()
     campaign, notes = latest_proposals(brought)
     history, more_notes = before(campaign, history)
     captions(notes + more_notes)
-    return history, campaign
+    return history, campaign, gaps
 
 
 def _uploaded(key: str, *, finished: bool) -> list[Campaign]:

@@ -102,7 +102,7 @@ def test_an_endpoint_is_asked_once_and_its_tokens_counted(run_command, files, sc
     )
     first, again = (run_command("forecast", *files, "--model", "nc") for _time in range(2))
     assert set(table(first)["predicted_votes"]) == {77} and first.stdout == again.stdout
-    assert "Calls: 54" in first.stderr and "Used 0 calls and 54 cached" in again.stderr
+    assert "54 calls, with" in first.stderr and "Used 0 calls and 54 cached" in again.stderr
 
 
 def test_backtest_prints_json(run_command):
