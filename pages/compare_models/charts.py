@@ -76,7 +76,7 @@ def tau_chart(scores: Scores) -> None:
         .set_axis(["τ", _("Low"), _("High")], axis=1)
         .reset_index(names=_("Model"))
     )
-    show_chart(figure, _("Each model's τ with its 95% interval"), table, "tau", height=80 + 42 * len(rows))
+    show_chart(figure, _("Each model's τ with its 95% interval"), table, "tau", height=80 + 44 * len(rows))
 
 
 def lines(curves: pd.DataFrame, scores: Scores, x_title: str, y_title: str, key: str) -> None:
@@ -210,5 +210,5 @@ def language_chart(taus: pd.DataFrame) -> None:
 
 
 def _tick(model: str, source: str) -> str:
-    source_lines = textwrap.wrap(source, 26, max_lines=2, placeholder="…")
+    source_lines = textwrap.wrap(source, 30, max_lines=2, placeholder="…")
     return "<br>".join([f"<b>{chart_text(model, 26)}</b>", *map(chart_text, source_lines)])

@@ -9,7 +9,7 @@ from core.i18n import _
 from pages.compare_models import charts, llm_runs, views
 from pages.shared.cities import pick_city, require_history
 from pages.shared.frame import errors_as_messages
-from pages.shared.layout import lazy_tabs
+from pages.shared.layout import lasting, lazy_tabs
 from pages.shared.saved_forecasts import list_saved_forecasts
 from pages.shared.text import captions, escape
 
@@ -18,7 +18,7 @@ st.caption(_("Each model forecasts a finished campaign from earlier cycles alone
 city_column, cycle_column, contest_column = st.columns(3)
 city = pick_city(city_column)
 cycles = [past.cycle for past in reversed(require_history(city))]
-cycle = cycle_column.selectbox(_("Cycle"), cycles, key=f"compare_cycle_{city.id}_{cycles}", persist_state="session")
+cycle = cycle_column.selectbox(_("Cycle"), cycles, **lasting(f"compare_cycle_{city.id}_{cycles}"))
 campaign, contests = city.campaign(cycle), []
 if len(names := contest_names(campaign)) > 1:
     contests = contest_column.multiselect(
@@ -27,8 +27,7 @@ if len(names := contest_names(campaign)) > 1:
         recorded_contests(campaign),
         format_func=names.__getitem__,
         placeholder=_("All"),
-        key=f"compare_contests_{campaign.id}",
-        persist_state="session",
+        **lasting(f"compare_contests_{campaign.id}"),
     )
 test = chosen_backtest(city, cycle, contests)
 results = st.container()
@@ -55,11 +54,10 @@ with results, errors_as_messages():
             offered,
             offered,
             placeholder=_("None"),
-            key=f"compare_models_{offered}",
-            persist_state="session",
+            **lasting(f"compare_models_{offered}"),
         )
-        recorded = st.toggle(_("Recorded forecasts"), True, key="compare_recorded", persist_state="session")
-        primer = st.toggle(_("The city's primer, if it has one"), True, key="compare_primer", persist_state="session")
+        recorded = st.toggle(_("Recorded forecasts"), True, **lasting("compare_recorded"))
+        primer = st.toggle(_("The city's primer, if it has one"), True, **lasting("compare_primer"))
         label = _("Use the paper's PCA dimensions, which it chose on this very result")
         as_paper = bool(recorded_contests(test.result)) and st.toggle(label, key="compare_as_paper")
     comparison = views.compared(city, test, primer=primer, paper_dimensions=as_paper).only(models, recorded=recorded)

@@ -20,6 +20,7 @@ from pages.compare_models import charts
 from pages.shared.charts import show_table
 from pages.shared.cities import pick_contest
 from pages.shared.jobs import remembered
+from pages.shared.layout import lasting
 from pages.shared.text import captions
 
 
@@ -48,7 +49,7 @@ def one_contest(test: Backtest, scores: Scores, key: str) -> pd.DataFrame:
 
 
 def one_model(scores: Scores) -> tuple[pd.DataFrame, str]:
-    label = st.selectbox(_("Model"), list(scores.summary.index), key="compare_model", persist_state="session")
+    label = st.selectbox(_("Model"), list(scores.summary.index), **lasting("compare_model"))
     return scores.projects[scores.projects["label"] == label], scores.summary.loc[label, "model"]
 
 
@@ -75,8 +76,7 @@ def other_rules(test: Backtest) -> None:
         RULES,
         RULES.index("equalshares"),
         format_func={rule: rule_label(rule) for rule in RULES}.__getitem__,
-        key="other_rule",
-        persist_state="session",
+        **lasting("other_rule"),
     )
     rows = remembered(
         ("rule", rule, contest, test.result.fingerprint), lambda _progress: under_rule(test.result, contest, rule)

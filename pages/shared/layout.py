@@ -1,9 +1,11 @@
 """Arrangements that several pages use."""
 
 from collections.abc import Callable, Mapping
+from typing import Any
 
 import streamlit as st
 
+from core.i18n import language
 from pages.shared.frame import errors_as_messages
 
 
@@ -13,3 +15,14 @@ def lazy_tabs(key: str, contents: Mapping[str, Callable[[], None]]) -> None:
         if tab.open:
             with tab, errors_as_messages():
                 fill()
+
+
+def lasting(key: str) -> dict[str, Any]:
+    """Arguments for a choice that outlasts a change of page and of language.
+
+    The browser knows an option by its label. Once that is translated, the choice must be sent to it again.
+    """
+    if key in st.session_state and st.session_state.get(f"{key}_language") != language.get():
+        st.session_state[key] = st.session_state[key]
+    st.session_state[f"{key}_language"] = language.get()
+    return {"key": key, "persist_state": "session"}

@@ -18,6 +18,7 @@ from core.workspace.records import PRIMERS, Scenario
 from pages.shared import llm as llms
 from pages.shared.frame import errors_as_messages
 from pages.shared.jobs import find_jobs, follow, forget_job, remembered, start_job
+from pages.shared.layout import lasting
 from pages.shared.paste import paste_forecast
 from pages.shared.text import escape
 
@@ -28,9 +29,7 @@ def choose_forecast(history: History, campaign: Campaign) -> Shortlist:
     """The shortlist before any scenario."""
     labels = {name: f"{name}: {_(FORECASTERS[name].summary)}" for name in usable(history)}
     labels[_PASTED] = _("whole-list, through any chat assistant: needs no key")
-    model = st.selectbox(
-        _("Model"), list(labels), format_func=labels.__getitem__, key="shortlist_model", persist_state="session"
-    )
+    model = st.selectbox(_("Model"), list(labels), format_func=labels.__getitem__, **lasting("shortlist_model"))
     with_llm = model == _PASTED or FORECASTERS[model].uses_llm
     leading = "learned" if with_llm else model
     campaigns = [*history, campaign, under_own_names(campaign)]

@@ -7,6 +7,7 @@ from core.forecast.run import before
 from core.i18n import _
 from core.shortlist.proposals import in_city, latest_proposals
 from pages.shared.cities import pick_city
+from pages.shared.layout import lasting
 from pages.shared.text import captions, escape
 from pages.shared.upload import upload_campaigns
 
@@ -19,8 +20,7 @@ def choose_proposals() -> tuple[History, Campaign, str]:
         list(sources),
         format_func=sources.__getitem__,
         horizontal=True,
-        key="shortlist_source",
-        persist_state="session",
+        **lasting("shortlist_source"),
     )
     history, campaign, gaps = _from_city() if kept else _from_files()
     return history, in_city(campaign, history), gaps
@@ -35,7 +35,7 @@ def _from_city() -> tuple[History, Campaign, str]:
     }
     # A new cycle, or new results, start the choice afresh at the newest.
     key = f"shortlist_cycle_{city.id}_{[(one.cycle, one.finished) for one in city.campaigns]}"
-    cycle = right.selectbox(_("Cycle"), list(labels), format_func=labels.__getitem__, key=key, persist_state="session")
+    cycle = right.selectbox(_("Cycle"), list(labels), format_func=labels.__getitem__, **lasting(key))
     return city.before(cycle), city.campaign(cycle), city.gaps()
 
 
@@ -47,7 +47,7 @@ def _from_files() -> tuple[History, Campaign, str]:
     with right:
         history: History = _uploaded("shortlist_history", finished=True)
         label = _("Use the results of a city that is already here")
-        if not history and st.toggle(label, key="shortlist_city_history", persist_state="session"):
+        if not history and st.toggle(label, **lasting("shortlist_city_history")):
             city = pick_city()
             history, gaps = city.history, city.gaps()
     if not brought:

@@ -25,6 +25,7 @@ from core.shortlist.scenario import (
 from core.sources.limits import MAX_NUMBER
 from core.workspace.records import Merge, Scenario
 from pages.shared.frame import begin
+from pages.shared.layout import lasting
 from pages.shared.text import escape
 
 _REFUSAL = "scenario_refusal"
@@ -64,7 +65,7 @@ class ScenarioForm:
             entered = st.session_state[key]
             return change(scenario, entered) if change else replace(scenario, **{name: entered})
 
-        return {"key": key, "on_change": self.change, "args": (changed,)}
+        return {**lasting(key), "on_change": self.change, "args": (changed,)}
 
 
 def show_refusal() -> None:
@@ -124,7 +125,7 @@ def edits(form: ScenarioForm) -> None:
             [key for key in names if key not in shown],
             format_func=names.__getitem__,
             placeholder=_("Choose two or more"),
-            key=parts_key,
+            **lasting(parts_key),
         )
         st.checkbox(_("Add up their costs, rather than keep the highest"), key=sum_key)
         st.button(_("Merge"), on_click=merge, disabled=len(parts) < 2)
