@@ -55,7 +55,7 @@ def assumptions(shortlist: Shortlist) -> list[str]:
         total = sum(contest.total_budget or 0 for contest in with_budget)
         sentences.append(_("Budget: {amount}.", amount=money(total, campaign.currency)))
     rules = {describe_rule(contest, campaign.currency) for contest in with_budget}
-    sentences += sorted(rules) if len(rules) <= 2 else [_("The rule differs between contests.")]
+    sentences += [_("The rule differs between contests.")] if len(rules) > 1 else rules
     if scenario.voters:
         sentences.append(ngettext("{count} voter is expected.", "{count} voters are expected.", scenario.voters))
     if scenario.max_choices:

@@ -3,7 +3,7 @@
 import pandas as pd
 
 from ..drafting.advice import chance_text
-from ..drafting.labels import contest_names
+from ..drafting.labels import contest_names, named
 from ..forecast.run import COLUMNS, DETAILS, rounded
 from ..i18n import _
 from ..reports import render
@@ -43,10 +43,12 @@ def as_report(shortlist: Shortlist) -> bytes:
         groups = [(_(label), rows[rows["group"] == group].to_dict("records")) for group, label in GROUPS.items()]
         contests.append((name, campaign.contests[key], [(label, part) for label, part in groups if part]))
     columns = {_("District"): "district", _("Category"): "category"} if table["expected_winner"].any() else {}
-    named = f"{campaign.city} {campaign.cycle or ''}".strip()
+    subject = f"{campaign.city} {campaign.cycle or ''}".strip()
     return render(
         "shortlist",
-        title=_("Forecast of the shortlist: {campaign}", campaign=named) if named else _("Forecast of the shortlist"),
+        title=_("Forecast of the shortlist: {campaign}", campaign=subject)
+        if subject
+        else _("Forecast of the shortlist"),
         invented=description.is_invented(shortlist),
         about=_about(shortlist),
         assumptions=[*description.assumptions(shortlist), *description.edits(shortlist)],
@@ -57,6 +59,7 @@ def as_report(shortlist: Shortlist) -> bytes:
         flagged=shortlist.flagged,
         chance_text=chance_text,
         describe_rule=describe_rule,
+        named=named,
     )
 
 

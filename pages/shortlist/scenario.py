@@ -77,7 +77,7 @@ def funding(form: ScenarioForm) -> None:
     contests = with_terms(form.campaign, form.scenario).contests
     with _scrolling(len(contests)):
         for key, name in contest_names(form.campaign).items():
-            label = _("Budget") if len(contests) == 1 else escape(_("Budget of {contest}", contest=name))
+            label = _("Budget") if len(contests) == 1 else f"{_('Budget')} · {escape(name)}"
             _budget(form, contests[key], label)
     _rule(form, list(contests.values()))
     if len(contests) == 1 and form.campaign.projects["district"].nunique() > 1:

@@ -10,6 +10,7 @@ import streamlit as st
 from core.drafting.advice import chance_text
 from core.drafting.labels import contest_names
 from core.i18n import _, money, ngettext, number
+from core.rules import describe_rule
 from core.shortlist import description
 from core.shortlist.shortlist import GROUPS, Shortlist
 from pages.shared.charts import BLUE, GREEN, GREY, ORANGE, bar_chart, log_axis, show_chart, show_table
@@ -47,6 +48,10 @@ def overview(shortlist: Shortlist) -> None:
 def ranking(shortlist: Shortlist) -> None:
     contest = pick_contest(shortlist.forecast.campaign, "shortlist_contest")
     rows = shortlist.table[shortlist.table["contest"] == contest]
+    campaign = shortlist.forecast.campaign
+    if len(campaign.contests) > 1 and (budget := campaign.contests[contest].total_budget) is not None:
+        amount = _("Budget: {amount}.", amount=money(budget, campaign.currency))
+        captions([f"{amount} {describe_rule(campaign.contests[contest], campaign.currency)}"])
     figure = go.Figure()
     for group, (colour, symbol) in _LOOKS.items():
         if len(part := rows[(rows["group"] == group) & rows["rank"].notna()]):

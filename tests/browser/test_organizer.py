@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 
 from core.sources.demo import demo_campaigns
 from core.sources.files import as_table
-from core.workspace.campaigns import ToSave, save_campaigns
+from core.workspace.campaigns import ToSave, edit_campaign, save_campaigns
 
 
 def no_errors(page):
@@ -194,6 +194,9 @@ def test_a_shortlist_follows_a_new_history_and_its_forecasts_are_scored_later(se
     save_campaigns([ToSave(first)])
     choose(page, "Model", "whole-list, through")
     expect(page.get_by_text("History: 107 projects")).to_be_visible()
+    renamed = [replace(contest, name="Summer fund") for contest in proposals.contests]
+    proposals = edit_campaign(proposals, proposals.campaign.with_contests(renamed), {"contest": {"Summer fund": ""}})
+    assert "Summer fund" in downloaded(page, "Report for a committee").read_text()
     paste(page, settle, prompt_ids(page))
     expect(page.get_by_text("Forecast by learned on")).to_contain_text("has not been measured")
     page.get_by_role("button", name="Save, to be scored").click()

@@ -6,6 +6,7 @@ import pandas as pd
 import pytest
 
 from core.comparison.saved import saved_forecasts
+from core.forecast.primer import PRIMER_COLUMNS
 from core.forecast.prompts.whole_list import neutral_ids
 from core.metrics import tau
 from core.shortlist.scenario import change_scenario
@@ -93,6 +94,23 @@ def test_an_answer_is_blended_only_when_asked_and_after_a_saved_backtest(run_com
     run_command(*backtest, *answer(town[1]), "--save")
     assert model("--blend") == "learned + whole-list (Oracle, pasted)"
     assert model() == "whole-list (Oracle, pasted)"
+
+
+def test_a_primer_file_moves_a_forecast_and_stays_out_of_a_backtest_that_its_author_saw(run_command, town, files):
+    path = files[1].with_name("primer.csv")
+    examples = town[0].projects.assign(contest="", title="More of: " + town[0].projects["title"])
+    examples = examples.assign(votes=examples["votes"].rank(ascending=False))[PRIMER_COLUMNS]
+
+    def backtest(*options):
+        result = run_command("backtest", "Brindlemouth", "--model", "learned", "--json", *options)
+        return json.loads(result.stdout)["models"][0]["tau"]
+
+    examples.assign(last_cycle=2024).to_csv(path, index=False)
+    plain, primed = (table(run_command("forecast", *files, *options)) for options in ((), ("--primer", path)))
+    assert not plain["predicted_votes"].equals(primed["predicted_votes"])
+    assert backtest("--primer", path) != backtest()
+    examples.assign(last_cycle=2025).to_csv(path, index=False)
+    assert backtest("--primer", path) == backtest()
 
 
 def test_an_endpoint_is_asked_once_and_its_tokens_counted(run_command, files, scripted_server, monkeypatch):

@@ -7,6 +7,8 @@ import pandas as pd
 import pytest
 
 from core.errors import UserError
+from core.forecast.base import Options
+from core.llm.chat import Answer
 from core.shortlist import description, export
 from core.shortlist.forecasting import forecast_shortlist
 from core.shortlist.proposals import in_city, project_names
@@ -184,6 +186,16 @@ def test_proposals_for_a_city_take_its_last_rule_and_district_budgets(town):
     contest = in_city(bare, history).contests[CONTEST]
     assert (contest.rule, contest.common_pot, set(contest.envelopes.values())) == (last.rule, True, {200_000})
     assert in_city(town[2], history).contests == town[2].contests
+
+
+def test_an_untested_llm_stands_beside_the_lead_through_merges_and_its_failure_is_an_error(town, scripted):
+    ids = town[2].stable_ids
+    scenario = Scenario(excluded=(ids[0],), merges=(Merge((ids[1], ids[2])),))
+    made = forecast_shortlist(town[:2], town[2], "nc", scenario=scenario, options=Options(llm=scripted()))
+    assert made.forecast.label == "learned" and made.table["llm_votes"].count() == 52
+    refusing = scripted(lambda request: Answer(error="Refused"), private=True)
+    with pytest.raises(UserError, match=r"Every answer failed\. Refused"):
+        forecast_shortlist(town[:2], town[2], "nc", options=Options(llm=refusing))
 
 
 def test_titles_stay_text_in_every_export(shortlist):
