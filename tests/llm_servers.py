@@ -79,6 +79,7 @@ class ScriptedServer(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.reply = lambda body: "Hello"
         self.bodies, self.headers = [], []
+        self.key = None  # Once it is set, requests without it are refused.
         self.url = f"http://127.0.0.1:{self.server_port}/v1"
         self.choice = LlmChoice("scripted", self.url)
         threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
@@ -89,13 +90,22 @@ class ScriptedServer(ThreadingHTTPServer):
 
 class _Handler(BaseHTTPRequestHandler):
     def do_GET(self):
-        self._send(200, {"data": [{"id": "scripted"}, {"id": "another"}]})
+        if not self._refused():
+            self._send(200, {"data": [{"id": "scripted"}, {"id": "another"}]})
 
     def do_POST(self):
         body = json.loads(self.rfile.read(int(self.headers["content-length"])))
+        if self._refused():
+            return
         self.server.bodies.append(body)
         reply = self.server.reply(body)
         self._send(*(completion(reply) if isinstance(reply, str) else reply))
+
+    def _refused(self):
+        refused = self.server.key and self.headers["authorization"] != f"Bearer {self.server.key}"
+        if refused:
+            self._send(*failure(401))
+        return refused
 
     def _send(self, status, document):
         self.server.headers.append({name.lower(): value for name, value in self.headers.items()})

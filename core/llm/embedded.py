@@ -56,7 +56,7 @@ class EmbeddedModel:
         return len(self._encode(text))
 
     def prepare(self, progress: Progress) -> None:
-        model_folder(self.name, weights=True)
+        model_folder(self.name, weights=True, progress=progress)
 
     def complete(
         self, requests: Sequence[Request], cancelled: threading.Event

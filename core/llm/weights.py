@@ -6,6 +6,8 @@ from pathlib import Path
 
 from ..errors import UserError
 from ..i18n import _
+from ..jobs import Progress
+from ..text.hub import download_model
 
 LOCAL_PREFIX = "local:"
 TRUSTED_MEGABYTES = 6000  # Three billion parameters, at two bytes each.
@@ -56,13 +58,11 @@ def megabytes(name: str) -> float | None:
     return listed.get(name) or sum(file.stat().st_size for file in weight_files(name)) / 1e6 or None
 
 
-def model_folder(name: str, *, weights: bool) -> Path:
+def model_folder(name: str, *, weights: bool, progress: Progress | None = None) -> Path:
     """Where the model's configuration and tokenizer are, and with `weights` those too. Downloads what is missing."""
     folder = _present(name)
     if folder and (not weights or is_downloaded(name)):
         return folder
-    from huggingface_hub import snapshot_download
-
     source = name.removeprefix(LOCAL_PREFIX)
     message = _(
         "Cannot get the model {name}. It must be a Hugging Face id, which needs the internet once, "
@@ -70,8 +70,9 @@ def model_folder(name: str, *, weights: bool) -> Path:
         name=source,
     )
     try:
-        snapshot_download(source, allow_patterns=ALL_FILES if weights else DESCRIPTION_FILES, ignore_patterns="*/*")
-    except Exception as error:  # The hub's client passes on those of the network, the disk and its own.
+        label = _("Downloading {model}", model=source.rpartition("/")[2])
+        download_model(source, ALL_FILES if weights else DESCRIPTION_FILES, progress or Progress(), label)
+    except UserError as error:
         raise UserError(message) from error
     folder = _present(name)
     if folder is None or (weights and not is_downloaded(name)):

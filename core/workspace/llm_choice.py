@@ -53,7 +53,8 @@ def connect_llm(choice: LlmChoice, progress: Progress | None = None) -> None:
     embedded = choice.name.startswith(LOCAL_PREFIX)
     tried = choice if embedded else replace(choice, api_key=choice.api_key or key_for(choice.base_url))
     (answer,) = Llm(open_model(tried), private=True).ask([_TEST_CALL], progress)
-    if answer.error:
+    # Any text shows that the connection works. How good the model is, the quick check tells.
+    if not answer.text.strip():
         raise UserError(answer.error)
     LLM.save(ChosenLlm(choice.name, choice.base_url, bool(tried.api_key), choice.prices))
     if choice.api_key:

@@ -3,6 +3,7 @@
 from functools import partial
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from core.errors import UserError
 from core.i18n import _, number
@@ -18,6 +19,9 @@ from pages.shared.text import escape
 _EMBEDDED = "embedded"
 _TEST = "llm_test"  # In the session: the job that tests a choice.
 
+# The choice to test, if the button was just pressed, and the place above that button, which a phone has in view.
+Asked = tuple[LlmChoice | None, DeltaGenerator]
+
 
 def connect_form() -> bool:
     """Whether a model has just passed its test call, and was saved."""
@@ -30,11 +34,11 @@ def connect_form() -> bool:
     )
     if picked != first:
         saved = LlmChoice("", providers[picked].address if picked in providers else "")
-    choice = _endpoint_form(providers[picked], saved) if picked in providers else _embedded_form(saved)
+    choice, status = _endpoint_form(providers[picked], saved) if picked in providers else _embedded_form(saved)
     if choice:
         abandon_test()
         st.session_state[_TEST] = Job(partial(connect_llm, choice))
-    return _test_passed()
+    return _test_passed(status)
 
 
 def abandon_test() -> None:
@@ -49,7 +53,7 @@ def _saved() -> LlmChoice:
     return LlmChoice(settings().llm, settings().openai_base_url)
 
 
-def _endpoint_form(provider: Provider, saved: LlmChoice) -> LlmChoice | None:
+def _endpoint_form(provider: Provider, saved: LlmChoice) -> Asked:
     # Each provider has fields of its own, so that a key typed for one is never sent to the next.
     key = f"llm_{provider.name.replace(' ', '_')}"
     with st.form(key, border=False):
@@ -68,12 +72,15 @@ def _endpoint_form(provider: Provider, saved: LlmChoice) -> LlmChoice | None:
             _list_models(provider, address, api_key, key)
         name = _model_field(provider, saved, key)
         prices = _price_fields(saved, key)
-        if not st.form_submit_button(_("Test and use"), type="primary") or not _has_address(address):
-            return None
-    if not name:
-        st.error(_("Choose a model, or type its name."))
-        return None
-    return LlmChoice(name, full_address(address), api_key, prices)
+        status = st.container()
+        pressed = st.form_submit_button(_("Test and use"), type="primary")
+    with status:
+        if not (pressed and _has_address(address)):
+            return None, status
+        if not name:
+            st.error(_("Choose a model, or type its name."))
+            return None, status
+    return LlmChoice(name, full_address(address), api_key, prices), status
 
 
 def _has_address(address: str) -> bool:
@@ -92,7 +99,8 @@ def _list_models(provider: Provider, address: str, api_key: str, key: str) -> No
     if not names:
         st.warning(_("The server lists no chat model. Install or load one there, or type its name."))
     st.session_state[f"{key}_listed"] = names
-    st.session_state[f"{key}_model"] = recommended(provider, names)
+    if st.session_state.get(f"{key}_model") not in names:
+        st.session_state[f"{key}_model"] = recommended(provider, names)
 
 
 def _model_field(provider: Provider, saved: LlmChoice, key: str) -> str:
@@ -114,13 +122,16 @@ def _model_field(provider: Provider, saved: LlmChoice, key: str) -> str:
 
 def _price_fields(saved: LlmChoice, key: str) -> tuple[float, float] | None:
     read, written = saved.prices or (None, None)
-    with st.expander(_("Prices, so that you see what a run will cost")), st.container(horizontal=True):
+    with (
+        st.expander(_("Prices, so that you see what a run will cost"), bool(saved.prices)),
+        st.container(horizontal=True),
+    ):
         read = st.number_input(_("Per million tokens in"), 0.0, value=read, key=f"{key}_input_price")
         written = st.number_input(_("Per million tokens out"), 0.0, value=written, key=f"{key}_output_price")
     return None if read is None or written is None else (read, written)
 
 
-def _embedded_form(saved: LlmChoice) -> LlmChoice | None:
+def _embedded_form(saved: LlmChoice) -> Asked:
     st.write(
         _(
             "These need no key, and the text stays here, but they are slow. The tiny ones only show the mechanics: "
@@ -136,7 +147,9 @@ def _embedded_form(saved: LlmChoice) -> LlmChoice | None:
         captions=[_size_and_trust(model) for model in models.values()],
         key="llm_embedded",
     )
-    return LlmChoice(name) if st.button(_("Test and use"), type="primary", key="llm_use_embedded") else None
+    status = st.container()
+    pressed = st.button(_("Test and use"), type="primary", key="llm_use_embedded")
+    return LlmChoice(name) if pressed else None, status
 
 
 def _size_and_trust(model: LocalModel) -> str:
@@ -147,18 +160,18 @@ def _size_and_trust(model: LocalModel) -> str:
     return f"{size} {trust}"
 
 
-def _test_passed() -> bool:
+def _test_passed(status: DeltaGenerator) -> bool:
     """While the test runs, the dialog alone runs again and again: a rerun of the whole page would close it."""
     job = st.session_state.get(_TEST)
     if job is None:
         return False
     if job.running:
-        with st.container(horizontal=True, vertical_alignment="bottom"):
+        with status:
             show_progress(job, _("Making a test call…"))
-            st.button(_("Cancel"), key="llm_test_cancel", on_click=abandon_test)
+        st.button(_("Cancel"), key="llm_test_cancel", on_click=abandon_test)
         job.wait(POLL_SECONDS)
         st.rerun(scope="fragment")
     del st.session_state[_TEST]
     if job.error:
-        st.error(escape(_("Not connected. {cause}", cause=job.error)))
+        status.error(escape(_("Not connected. {cause}", cause=job.error)))
     return not job.error

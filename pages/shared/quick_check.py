@@ -3,9 +3,7 @@
 from functools import partial
 
 import streamlit as st
-from pages.shared.desks import desk_job
 
-from core.campaign import History
 from core.drafting.quick_check import check_records, describe_check, estimate_check, run_check, sample_of, wins
 from core.errors import UserError
 from core.i18n import _, number
@@ -14,14 +12,17 @@ from core.llm.runner import Llm
 from core.sources.cities import City, city_names
 from core.workspace.records import TrackRecord
 from pages.shared.cities import CITY, open_city
-from pages.shared.frame import fragment
+from pages.shared.desks import desk_job
+from pages.shared.frame import begin, fragment
 from pages.shared.jobs import POLL_SECONDS, Key, find_jobs, forget_job, show_progress, start_job
 from pages.shared.text import escape
 
 
 def quick_check(llm: Llm, city: City | None) -> None:
-    st.subheader(_("Quick check"))
+    st.markdown("**" + _("Quick check") + "**")
     city = city or _chosen_city()
+    if city is None:
+        return
     history = city.history
     try:
         sample = sample_of(history)
@@ -35,24 +36,43 @@ def quick_check(llm: Llm, city: City | None) -> None:
     st.write(escape(explanation.format(count=number(len(sample.projects)), city=sample.city, cycle=sample.cycle or "")))
     if sample.invented:
         st.caption(_("This town is invented, so the check says nothing of accuracy in a real city."))
-    with st.spinner(_("Working out the price…")):
-        estimate = estimate_check(history, llm)
-    st.caption(escape(estimate.describe()))
-    key = ("quick-check", llm.model.identity, *(past.fingerprint for past in history))
-    job = find_jobs(*key).get(key)
-    if st.button(_("Run the quick check"), type="primary", key="llm_run_check") and not (job and job.running):
-        forget_job(key)
-        job = start_job(key, partial(_check, city, llm))
-    fragment(_outcome, run_every=POLL_SECONDS if job and job.running else None)(key, history, llm.model.name)
+    # It polls by itself, since a rerun of the whole page would close the dialog.
+    fragment(_panel, run_every=POLL_SECONDS)(city, llm, {})
 
 
-def _chosen_city() -> City:
+def _chosen_city() -> City | None:
     names = city_names()
     first = list(names).index(st.session_state[CITY]) if st.session_state.get(CITY) in names else None
-    city = st.selectbox(_("City"), list(names), first, format_func=names.__getitem__, key="llm_check_city")
-    if city is None:
-        st.stop()
-    return open_city(names[city])
+    city = st.selectbox(
+        _("City"), list(names), first, names.__getitem__, key="llm_check_city", placeholder=_("Choose a city")
+    )
+    return open_city(names[city]) if city else None
+
+
+def _panel(city: City, llm: Llm, prices: dict[object, str]) -> None:
+    """`prices` keeps the price after each job, which saves working it out at every poll."""
+    key = ("quick-check", llm.model.identity, *(past.fingerprint for past in city.history))
+    job = find_jobs(*key).get(key)
+    if job and job.running:
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            show_progress(job, _("Starting…"))
+            st.button(_("Cancel"), key="llm_check_cancel", on_click=job.cancel)
+        return
+    if job and job.error:
+        st.error(escape(job.error))
+    _findings(check_records(city.history, llm.model.name))
+    if job not in prices:
+        with st.spinner(_("Working out the price…")):
+            prices[job] = estimate_check(city.history, llm).describe()
+    st.caption(escape(prices[job]))
+    st.button(_("Run the quick check"), type="primary", key="llm_run_check", on_click=_start, args=(key, city, llm))
+
+
+def _start(key: Key, city: City, llm: Llm) -> None:
+    begin()  # A callback runs before its fragment, and the job takes its language from here.
+    if not any(job.running for job in find_jobs(*key).values()):
+        forget_job(key)
+    start_job(key, partial(_check, city, llm))
 
 
 def _check(city: City, llm: Llm, progress: Progress) -> list[TrackRecord]:
@@ -63,16 +83,7 @@ def _check(city: City, llm: Llm, progress: Progress) -> list[TrackRecord]:
     return run_check(desk.result.model, llm, progress)
 
 
-def _outcome(key: Key, history: History, source: str) -> None:
-    job = find_jobs(*key).get(key)
-    if job and job.running:
-        with st.container(horizontal=True, vertical_alignment="bottom"):
-            show_progress(job, _("Starting…"))
-            st.button(_("Cancel"), key="llm_check_cancel", on_click=job.cancel)
-        return
-    if job and job.error:
-        st.error(escape(job.error))
-    records = check_records(history, source)
+def _findings(records: list[TrackRecord]) -> None:
     for record in records:
         st.markdown(f"**{record.model.upper()}** · {escape(describe_check(record))}")
     if winners := [record for record in records if wins(record)]:

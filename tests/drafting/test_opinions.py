@@ -89,6 +89,8 @@ def test_more_votes_than_voters_fail(desk, scripted):
 def test_an_answer_that_repeats_the_prompt_fails_but_a_quotation_does_not(desk, scripted):
     with pytest.raises(UserError, match="repeated the prompt"):
         ask(desk, scripted(lambda request: answer(80, request.stable[:300]), private=True))
+    with pytest.raises(UserError, match="repeated the prompt"):
+        ask(desk, scripted(lambda request: answer(80, "A bench"), private=True), draft=Draft("A bench"))
     quoting = f"“{TREES.title}” promises shade for the walk to school, which parents will like."
     assert ask(desk, scripted(lambda request: answer(80, quoting), private=True)).reasoning == quoting
 

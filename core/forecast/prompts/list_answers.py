@@ -36,7 +36,7 @@ Entry = tuple[str, float | None, float | None]
 
 @dataclass
 class ListAnswer:
-    """Higher scores are better. They are votes where `counted`, else places turned upside down."""
+    """Higher scores are better. They are votes where `counted`, else negated places."""
 
     scores: dict[str, float] = field(default_factory=dict)
     counted: bool = True

@@ -64,6 +64,8 @@ def _zero_if_unreadable(value: Any, read: Any) -> Any:
 
 def _is_copied(explanation: str, prompt: str) -> bool:
     found = words(explanation)
+    if len(found) < _PHRASE_WORDS:
+        return bool(found) and f'["{explanation}",' in prompt  # A short title, as the prompt has it.
     phrases = [" ".join(found[at : at + _PHRASE_WORDS]) for at in range(len(found) - _PHRASE_WORDS + 1)]
     folded = fold(prompt)
     return sum(phrase in folded for phrase in phrases) > _MOST_COPIED * len(phrases)
