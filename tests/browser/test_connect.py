@@ -39,14 +39,22 @@ def open_dialog(page, label):
     return dialog
 
 
+def pick_provider(dialog, name):
+    """For a moment, the fields of the last provider stand beside the new ones."""
+    dialog.get_by_text(name, exact=True).click()
+    expect(dialog.locator(f".st-key-llm_{name}_address")).to_be_visible()
+    expect(dialog.get_by_role("button", name="Test and use")).to_have_count(1)
+    expect(dialog.get_by_label("Address")).to_have_count(1)
+
+
 def test_connecting_checking_and_leading(serve, page, endpoint):
     page.goto(serve())
     dialog = open_dialog(page, "Connect a model")
-    dialog.get_by_text("Mistral").click()
+    pick_provider(dialog, "Mistral")
     expect(dialog.get_by_label("Address")).to_have_value("https://api.mistral.ai/v1")
     dialog.get_by_text("Inside Ballotcast").click()
     expect(dialog.get_by_role("radio", name="Qwen3-4B")).to_be_checked()
-    dialog.get_by_text("Other", exact=True).click()
+    pick_provider(dialog, "Other")
     expect(dialog.get_by_label("Address")).to_have_value("")
     dialog.get_by_label("Address").fill(endpoint.url)
     key = dialog.get_by_role("textbox", name="API key")
