@@ -61,7 +61,7 @@ def all_traits() -> tuple[Traits, np.ndarray]:
     constants = logit(personal | {str(at): column for at, column in enumerate(np.eye(24))}, gpt)
     return traits | {
         **{name: (paper.projects["category"] == name).to_numpy(float) for name in CATEGORIES.split()},
-        "title": standardised(prior_for([paper]).parts(titles_of(paper))[1]),
+        "title": standardised(prior_for([paper]).title_appeal.of(titles_of(paper))),
         "log": totals("gpt-4", True),
         "plain": totals("gpt-4", False),
         "llama": totals("llama-2", True),

@@ -45,6 +45,7 @@ class Contest:
     district_budgets: tuple[tuple[str, float], ...] = ()  # Envelopes: each district's projects compete apart.
     common_pot: bool = False  # Whether what the envelopes leave of `budget` then goes to the most voted of the rest.
     category_budgets: tuple[tuple[str, float], ...] = ()  # Envelopes by category, where there are none by district.
+    max_points: int | None = None  # What a voter shares out on a cumulative ballot.
 
     @property
     def label(self) -> str:

@@ -56,10 +56,6 @@ class Standings:
         districts = each_name(self.projects["district"])
         self._district_votes = {name: self._votes[rows] for name, rows in districts.groupby(districts).groups.items()}
 
-    @property
-    def usual_cost(self) -> float:
-        return float(np.nan_to_num(self.projects["cost"].median(), nan=1000))
-
     def votes_needed(self, cost: float, district: str = "", category: str = "") -> float:
         """The funding line: the votes to beat at this cost. NaN without a budget, infinite past `highest_cost`."""
         lines = self._lines(cost, district, category)

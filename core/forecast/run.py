@@ -6,16 +6,17 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 import pandas as pd
 
-from ..campaign import Campaign, History
+from ..campaign import Campaign, Contest, History
 from ..errors import UserError
-from ..i18n import _
+from ..i18n import _, ngettext
 from ..rules import GREEDY_RULES, funded, ranked, rule_label, stand_in
 from .base import Forecaster
-from .uncertainty import Deviations
+from .own_results import before
+from .scale import Scale
+from .uncertainty import Deviations, level_error
 
 COLUMNS = ["contest", "project_id", "title", "predicted_votes", "low", "high", "rank", "funded_probability"]
 DETAILS = ["category", "district", "cost", "reasoning", "error"]
-_SAME_LIST = 0.5
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,16 +53,67 @@ class Forecast:
         rank = (rows.groupby("contest").cumcount() + 1).astype("Int64").mask(rows["predicted_votes"].isna())
         return rows.assign(rank=rank)[COLUMNS + DETAILS]
 
+    def expecting(
+        self,
+        history: History,
+        voters: float | None = None,
+        max_choices: int | None = None,
+        vote_type: str | None = None,
+    ) -> "Forecast":
+        """The forecast under what an organizer knows of the coming vote. The order within a contest stays.
+
+        Args:
+            history: The one that the forecast was made from.
+            voters: The turnout. In a city with several contests, that of its largest.
+            max_choices: How many projects a voter may pick or rank, or the points on a cumulative ballot.
+            vote_type: "approval", "choose-1", "cumulative" or "ordinal".
+        """
+        if not (voters or max_choices or vote_type):
+            return self
+        finished = [past.with_projects(past.projects.dropna(subset="votes")) for past in history if past.finished]
+        scale, contests = Scale(finished), self.campaign.contests.values()
+        campaign = self.campaign.with_contests(_with_ballot(contest, max_choices, vote_type) for contest in contests)
+        factor, deviations = scale.mean_votes(campaign) / scale.mean_votes(self.campaign), self.deviations
+        if finished and campaign.contests != self.campaign.contests:
+            deviations = replace(deviations, level=max(deviations.level, level_error(campaign, scale)))
+        if voters:
+            factor *= voters / _expected_turnout(campaign, scale)
+            all_contests = max(len(each.contests) for each in [campaign, *finished[-1:]])
+            deviations = deviations.knowing_turnout(all_contests)
+        predictions = self.predictions.assign(votes=self.votes * factor)
+        return replace(self, campaign=campaign, predictions=predictions, deviations=deviations)
+
     def at_turnout(self, voters: float, history: History) -> "Forecast":
-        """The forecast if this many people vote, where the last cycle says how many did then."""
-        if not (earlier := last_turnout(history)):
-            raise UserError(_("An expected turnout needs the last cycle's number of voters, which its data lacks."))
-        scaled = self.predictions.assign(votes=self.votes * voters / earlier)
-        return replace(self, predictions=scaled, deviations=self.deviations.knowing_turnout())
+        return self.expecting(history, voters)
+
+
+def _with_ballot(contest: Contest, limit: int | None, vote_type: str | None) -> Contest:
+    if vote_type and vote_type != contest.vote_type:
+        contest = replace(contest, vote_type=vote_type, max_choices=None, max_points=None)
+    if limit and contest.vote_type == "cumulative":
+        return replace(contest, max_points=limit)
+    return replace(contest, max_choices=limit or contest.max_choices)
+
+
+def _expected_turnout(campaign: Campaign, scale: Scale) -> float:
+    """The voters that the scale expects in the city's largest contest."""
+    last = scale.history[-1] if scale.history else None
+    contests = [*campaign.contests.values(), *(last.contests.values() if last else ())]
+    if last and not any(
+        one.voters or one.max_choices or one.max_points or one.vote_type == "choose-1" for one in contests
+    ):
+        raise UserError(_("An expected turnout needs the last cycle's number of voters, or the limit on picks."))
+    return scale.turnout(campaign)
 
 
 def forecast(forecaster: Forecaster, history: History, campaign: Campaign) -> Forecast:
-    """Fit on the cycles before the campaign, and forecast it without its results."""
+    """Fit on the cycles before the campaign, and forecast it without its results. Nothing is saved.
+
+    Args:
+        forecaster: Such as `Learned()`.
+        history: Finished campaigns, oldest first. The campaign's own results are left out of it, with a note.
+        campaign: The projects to forecast, with or without votes.
+    """
     started, llm = time.perf_counter(), forecaster.options.llm if forecaster.uses_llm else None
     spent = llm.usage.input_tokens + llm.usage.output_tokens if llm else 0
     earlier, notes = before(campaign, history)
@@ -80,31 +132,19 @@ def forecast_fitted(forecaster: Forecaster, campaign: Campaign) -> Forecast:
 
 
 def described(forecaster: Forecaster, blind: Campaign, predicted: pd.DataFrame, source: str) -> Forecast:
-    notes = list(forecaster.notes)
+    notes = [*forecaster.notes, *forecaster.scale.notes(blind)]
     if len(failed := predicted.loc[predicted["votes"].isna(), "error"]):
-        message = _("Projects with no forecast from {model}: {count}. The first cause: {cause}")
-        notes.append(message.format(model=forecaster.name, count=len(failed), cause=failed.iloc[0]))
-    return Forecast(forecaster.name, blind, predicted, forecaster.deviations, source, notes)
-
-
-def before(campaign: Campaign, history: History) -> tuple[list[Campaign], list[str]]:
-    """The history without the campaign's own results or later ones, and a note on what was left out."""
-    own = set(_identities(campaign))
-    earlier, notes = [], []
-    for past in history:
-        repeated = pd.Series([identity in own for identity in _identities(past)])
-        share = repeated.groupby(past.projects["contest"]).transform("mean")
-        named = bool(past.city and campaign.city)  # A year from a file's name is too weak a reason to lose a history.
-        later = 0 < campaign.cycle < past.cycle or (named and 0 < campaign.cycle == past.cycle)
-        # One small contest may return unchanged. It is the same vote only if much of the campaign does.
-        same = (share > _SAME_LIST) & (repeated.sum() > _SAME_LIST * min(len(own), len(repeated)))
-        kept = past.projects[~same.to_numpy() & (not later)]
-        if len(kept) < len(past.projects):
-            message = _("Past projects left out, because they are not from an earlier vote: {count}.")
-            notes.append(message.format(count=len(past.projects) - len(kept)))
-        if len(kept):
-            earlier.append(past if len(kept) == len(past.projects) else past.with_projects(kept))
-    return earlier, notes
+        notes.append(
+            ngettext(
+                "{count} project has no forecast from {model}. The cause: {cause}",
+                "{count} projects have no forecast from {model}. The first cause: {cause}",
+                len(failed),
+                model=forecaster.name,
+                cause=failed.iloc[0],
+            )
+        )
+    deviations = forecaster.deviations.for_campaign(blind, forecaster.scale)
+    return Forecast(forecaster.name, blind, predicted, deviations, source, notes)
 
 
 def last_turnout(history: History) -> int:
@@ -128,9 +168,3 @@ def rule_notes(campaign: Campaign) -> list[str]:
             message = _("“{rule}” cannot be worked out from forecast votes, so “{other}” stood in for it.")
         notes.append(message.format(rule=rule_label(rule), other=rule_label(stand_in(rule))))
     return notes
-
-
-def _identities(campaign: Campaign) -> list[tuple[str, str]]:
-    return list(
-        zip(campaign.projects["project_id"].tolist(), campaign.projects["title"].str[:20].tolist(), strict=True)
-    )

@@ -45,7 +45,7 @@ def pick_study() -> Study:
     if source == "draft":
         return _with_draft(drafts)
     left, middle, right = st.columns(3)
-    city = pick_city(left)
+    city = pick_city(left, "simulation_city")
     cycles = {campaign.cycle: str(campaign.cycle) for campaign in reversed(city.campaigns)}
     campaign = city.campaign(_pick(middle.selectbox, _("Cycle"), cycles, f"cycle_{city.name}"))
     return CityStudy(campaign, pick_contest(campaign, "simulation_contest", right), city.campaigns)

@@ -178,6 +178,8 @@ def _draft(run: Run) -> None:
     st.caption(_("This shows whom it appeals to. For how many votes to expect, rely on the Draft page's forecast."))
     if districts_of(run.paper) and not run.paper.projects["district"][at]:
         st.caption(_("Your draft names no district, so no voter counts it as close to home."))
+    if pd.isna(run.paper.projects["cost"][at]):
+        st.caption(_("Your draft states no cost, so it is left out of what would be funded."))
     if not run.totals[at]:
         return
     traits = {"district": _("District"), "main_interest": _("Main interest")}
