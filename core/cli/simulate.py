@@ -115,7 +115,9 @@ def _study(
     elif city and city.casefold() not in ("zurich", "zürich"):
         from ..sources.cities import load_city
 
-        campaigns = list(load_city(city, terminal_progress()).campaigns)
+        loaded = load_city(city, terminal_progress())
+        tell([loaded.gaps()])
+        campaigns = loaded.campaigns
     elif cycle or contest:
         raise UserError("--cycle and --contest need --city or --projects.")
     else:

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from hypothesis import assume, given
 
-from benchmarks.rules import read
+from benchmarks.rules import pb_folder, read
 from core.campaign import joined
 from core.drafting.standings import Standings
 from core.errors import UserError
@@ -11,7 +11,8 @@ from core.simulation import measures
 from core.simulation.run import Run, Vote
 from core.simulation.setup import Setup
 from core.simulation.studies import CityStudy
-from core.sources.actual_rules import with_actual_rules
+from core.sources.cities import load_city
+from core.sources.described_campaigns import described_campaign
 from core.sources.pb import campaign_from_pb
 from tests.rules.contests import results, town
 
@@ -27,8 +28,7 @@ def ids(result, chosen):
 
 
 def public(stem):
-    file = read(stem)
-    return with_actual_rules(campaign_from_pb([file]), {stem: file.meta})
+    return campaign_from_pb([read(stem)])
 
 
 @given(results())
@@ -138,8 +138,11 @@ def test_the_command_names_a_faulty_budget(run_command, tmp_path, options, cause
 
 
 @pytest.mark.parametrize(("cycle", "count"), [(2022, 83), (2024, 114)])
-def test_toulouse_funds_as_many_as_the_city_did(mirror, cycle, count):
-    assert winners(public(f"France_Toulouse_{cycle}")).sum() == count
+def test_toulouse_funds_as_many_as_the_city_did(mirror, run_command, cycle, count):
+    printed = run_command("outcome", pb_folder() / f"France_Toulouse_{cycle}.pb").stdout.split()
+    assert len(printed) == count
+    for result in (load_city("Toulouse").campaign(cycle), described_campaign("Toulouse", cycle)):
+        assert ids(result, winners(result)) == set(printed)
 
 
 def test_a_district_file_of_toulouse_keeps_its_own_budget(mirror):

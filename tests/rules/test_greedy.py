@@ -53,5 +53,5 @@ def test_all_draws_at_once_equal_a_plain_loop(seed, rule, budget):
 
 def test_official_winners_are_reproduced(mirror):
     agreement = greedy_agreement()
-    assert len(agreement) == 1069
-    assert sum(agreement.values()) >= 1058
+    assert len(agreement) == 1143
+    assert sum(agreement.values()) >= 1132
