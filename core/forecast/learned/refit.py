@@ -51,7 +51,7 @@ def training_data(progress: Progress, *, whole_catalogue: bool = False) -> dict[
                     "Nothing was fitted: {count} files of {city} could not be downloaded, such as {first}.",
                     len(missing),
                     city=city,
-                    first=f"{min(missing)}.pb",
+                    first=min(missing) + ".pb",
                 )
             )
         cities[city] = [past.only(*wanted).shuffled() for past in campaigns if wanted & set(past.contests)]
