@@ -10,6 +10,8 @@ from core.forecast.learned.model import Learned, unpriced
 from core.sources.cities import load_city
 from core.text import encoder as text_encoder
 
+pytestmark = pytest.mark.usefixtures("encoder")
+
 
 def draft_in(campaign, title, cost=np.nan):
     row = {"contest": campaign.projects["contest"].iloc[0], "project_id": "draft", "title": title, "cost": cost}

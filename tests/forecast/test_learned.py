@@ -3,6 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from core.errors import UserError
 from core.evaluate.scores import score
 from core.forecast.learned.prior import prior_for
 from core.forecast.registry import create
@@ -70,7 +71,11 @@ def test_the_citys_opinion_is_cut_from_descriptions(town):
 def test_without_the_encoder_it_says_so_and_goes_by_spelling(town, home, monkeypatch):
     (home / "models").unlink()
     monkeypatch.setattr(text_encoder, "_remembered", {})
-    monkeypatch.setattr("core.text.encoder_build._download", lambda name: (_ for _ in ()).throw(OSError()))
+
+    def offline(*arguments, **options):
+        raise UserError("No connection.")
+
+    monkeypatch.setattr(text_encoder, "download_model", offline)
     made = forecast(create("learned"), town[:2], town[2])
     assert np.isfinite(made.votes).all()
     assert "spelling alone" in made.notes[0]

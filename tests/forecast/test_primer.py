@@ -11,6 +11,8 @@ from core.forecast.learned.model import Learned
 from core.forecast.primer import PRIMER_COLUMNS, Primer
 from core.forecast.run import forecast
 
+pytestmark = pytest.mark.usefixtures("encoder")
+
 
 def primer_like(campaign, last_cycle, votes=None):
     """An author who foresees this campaign, in other words than its own."""

@@ -44,7 +44,7 @@ class Learned(Forecaster):
 
     def _notes(self) -> list[str]:
         notes = []
-        if not encoder.available():
+        if not encoder.available(self.options.progress):
             notes.append(_("The text encoder could not be downloaded, so texts are compared by their spelling alone."))
         if not self.history:
             notes.append(

@@ -10,8 +10,8 @@ from .features import Features
 from .kernel import BLOCK, Weights
 from .sample import Sample
 
-# A primer's weight: its examples have this many times a real result's noise.
-PRIMER_NOISE = 1.5
+# A primer's weight: its examples have this share of a real result's noise, as expected votes hold no luck.
+PRIMER_NOISE = 0.7
 
 
 class Process:

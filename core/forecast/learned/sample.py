@@ -22,6 +22,9 @@ MOST_EXAMPLES = 3600
 PRIOR_SHARE = 0.6
 # Clipped, because very low vote counts are mostly noise.
 _APPEAL_RANGE = (-2.0, 2.8)
+# Authors tie votes to cost far more tightly than voters do, above all when they were shown no results. This share of a
+# primer's slope on cost is taken out.
+COST_DISCOUNT, COST_DISCOUNT_WITHOUT_RESULTS = 0.5, 0.65
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,6 +34,15 @@ class _Part:
     cycle: int  # Counted from the sample's oldest.
     real: bool
 
+    def appeal(self, log_costs: np.ndarray) -> np.ndarray:
+        """What is to be learned from each row. `log_costs` are centred within the contest."""
+        appeal = np.clip(appeal_of(self.campaign.projects), *_APPEAL_RANGE)
+        if self.real:
+            return appeal
+        stated = np.where(self.campaign.projects["cost"].notna(), log_costs, 0)
+        slope = stated @ appeal / (stated @ stated + 1)
+        return appeal - (COST_DISCOUNT if self.cycle else COST_DISCOUNT_WITHOUT_RESULTS) * slope * stated
+
 
 class Sample:
     """The newest projects, oldest first, then the primers' examples, with what the prior leaves of their appeal."""
@@ -39,7 +51,8 @@ class Sample:
         real = [_Part(past, rows, at, True) for at, (past, rows) in enumerate(newest(history, MOST_PROJECTS))]
         parts = [*real, *_primer_parts(primers, [part.campaign for part in real])]
         encode([title for part in parts for title in part.campaign.projects["title"].tolist()], progress=progress)
-        self.descriptions = has_descriptions(history)
+        # A new project's description often names the place that a primer's titles know.
+        self.descriptions = has_descriptions(history) or bool(primers)
         self.real_count = sum(len(part.rows) for part in real)
         self._next_cycle = len(real)
         features, residuals, contests = [], [], []
@@ -52,7 +65,7 @@ class Sample:
             features.append(
                 features_of(campaign, titles, linear, part.cycle, rows=rows, descriptions=self.descriptions)
             )
-            residuals.append((np.clip(appeal_of(campaign.projects), *_APPEAL_RANGE) - PRIOR_SHARE * appeal)[rows])
+            residuals.append((part.appeal(numbers[:, 0]) - PRIOR_SHARE * appeal)[rows])
             contests.append(groups[rows] * len(parts) + number)
             if part.real:
                 self.last_prior, self.last_rows = appeal, rows
