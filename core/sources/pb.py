@@ -63,6 +63,7 @@ class PbFile:
             threshold=stated("min_project_score_threshold") or 0,
             vote_type=self.meta.get("vote_type") or "approval",
             max_choices=int(stated("max_length") or 0) or None,
+            max_points=int(stated("max_sum_points") or 0) or None,
             voters=int(stated("num_votes") or 0) or None,
         )
 

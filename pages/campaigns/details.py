@@ -23,6 +23,7 @@ from core.workspace.cities import find_city
 from core.workspace.migration import FIRST_YEAR, LAST_YEAR
 from core.workspace.records import Renamings
 from pages.shared.cities import open_city
+from pages.shared.layout import lasting
 from pages.shared.text import escape
 
 CURRENCIES = ["EUR", "PLN", "USD", "GBP", "CHF", "BRL", "CAD"]
@@ -35,7 +36,7 @@ def city_field(now: str, key: str) -> str:
     """The name of a city that is here, or of a new one. Empty until one is given."""
     names = {_NEW_CITY: _("A new city…")} | city_names()
     first = list(names).index(find_city(now) or _NEW_CITY)
-    chosen = st.selectbox(_("City"), list(names), first, format_func=names.__getitem__, key=f"{key}-city-{now}")
+    chosen = st.selectbox(_("City"), list(names), first, names.__getitem__, **lasting(f"{key}-city-{now}"))
     if chosen != _NEW_CITY:
         return names[chosen]
     typed = st.text_input(_("Its name"), "" if first else now, max_chars=MAX_CITY_LENGTH, key=f"{key}-name-{now}")
@@ -63,7 +64,7 @@ def with_details(campaign: Campaign, key: str) -> Campaign:
     shared = _rule(contests, key) | _ballot(contests, key)
     currencies = list(dict.fromkeys([campaign.currency, *CURRENCIES]))
     labels = {code: code or _("Not stated") for code in currencies}
-    currency = st.selectbox(_("Currency"), currencies, format_func=labels.__getitem__, key=f"{key}-{campaign.currency}")
+    currency = st.selectbox(_("Currency"), currencies, 0, labels.__getitem__, **lasting(f"{key}-{campaign.currency}"))
     if len(own) == 1:
         own = [_with_envelopes(own[0], campaign, key)]
     return replace(campaign, contests={contest.id: replace(contest, **shared) for contest in own}, currency=currency)
@@ -127,7 +128,7 @@ def _rule(contests: Sequence[Contest], key: str) -> dict[str, Any]:
     if stated not in (*options, "unknown"):
         options = {"": _("As the files state it")} | options
     place = list(options).index(stated) if stated in options else 0
-    rule = st.selectbox(_("Rule"), list(options), place, format_func=options.__getitem__, key=f"{key}-rule-{stated}")
+    rule = st.selectbox(_("Rule"), list(options), place, options.__getitem__, **lasting(f"{key}-rule-{stated}"))
     if rule != "greedy-threshold":
         return {"rule": rule} if rule else {}
     now = _common(contests, "threshold")
@@ -142,7 +143,11 @@ def _ballot(contests: Sequence[Contest], key: str) -> dict[str, Any]:
     kinds = kinds if kind in kinds else {kind: _("As the files state it")} | kinds
     with st.container(horizontal=True, vertical_alignment="bottom"):
         chosen = st.selectbox(
-            _("Kind of ballot"), list(kinds), list(kinds).index(kind), kinds.__getitem__, f"{key}-ballot-{kind}"
+            _("Kind of ballot"),
+            list(kinds),
+            list(kinds).index(kind),
+            kinds.__getitem__,
+            **lasting(f"{key}-ballot-{kind}"),
         )
         picks = _count(_("Projects that a voter may choose"), limit, f"{key}-choices")
     entered = {"vote_type": (chosen, kind), "max_choices": (picks, limit)}
@@ -174,5 +179,5 @@ def _match(new: NewName, default: str | None, key: str) -> str | None:
         list(labels),
         list(labels).index(default) if default in labels else 0,
         format_func=labels.__getitem__,
-        key=f"{key}-{new.kind}-{new.name}",
+        **lasting(f"{key}-{new.kind}-{new.name}"),
     )

@@ -15,7 +15,7 @@ from core.workspace.records import PRIMERS
 from pages.shared import llm as llms
 from pages.shared.cities import pick_city
 from pages.shared.jobs import find_jobs, follow, forget_job, remembered, start_job
-from pages.shared.layout import lazy_tabs
+from pages.shared.layout import lasting, lazy_tabs
 from pages.shared.text import captions, copyable, escape
 
 
@@ -80,7 +80,7 @@ def _last_cycle_shown(city: City) -> int | None:
         earlier[-1]: _("All but {cycle}, so that the primer can be tested on it", cycle=last),
     }
     label = _("Which results does its author see?")
-    return st.radio(label, list(labels), format_func=labels.__getitem__, key=f"primer_until_{city.id}")
+    return st.radio(label, list(labels), format_func=labels.__getitem__, **lasting(f"primer_until_{city.id}"))
 
 
 def _paste(city: City, prompt: PrimerPrompt) -> None:

@@ -14,6 +14,7 @@ from core.workspace.campaigns import ToSave
 from core.workspace.records import SavedCampaign
 from pages.campaigns import details
 from pages.campaigns.actions import confirmed
+from pages.shared.layout import lasting
 from pages.shared.text import escape
 from pages.shared.upload import describe, uploads_of
 
@@ -51,7 +52,7 @@ def _with_answers(incoming: Import, key: str) -> Import:
         return incoming
     ways = {True: _("Add to it, and update its projects"), False: _("Replace it with this")}
     question = _("{city} {cycle} is already here.", city=escape(existing.city), cycle=existing.cycle)
-    keep_others = st.radio(question, list(ways), format_func=ways.__getitem__, key=f"{key}-way", horizontal=True)
+    keep_others = st.radio(question, list(ways), format_func=ways.__getitem__, horizontal=True, **lasting(f"{key}-way"))
     incoming = replace(incoming, keep_others=keep_others)
 
     labels = {NEW_CONTEST: _("A contest of its own")} | {key: one.label for key, one in existing.contests.items()}
@@ -65,8 +66,8 @@ def _with_answers(incoming: Import, key: str) -> Import:
                 list(labels),
                 None if target is None else list(labels).index(target),
                 labels.__getitem__,
-                f"{key}-{existing.id}-{contest.id}-{target}",
                 placeholder=_("Choose"),
+                **lasting(f"{key}-{existing.id}-{contest.id}-{target}"),
             )
             if answer not in (None, target):
                 chosen[contest.id] = str(answer)

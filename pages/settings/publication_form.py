@@ -11,6 +11,7 @@ from core.workspace.records import CAMPAIGNS, PUBLICATION, Publication
 from pages.shared.cities import open_city
 from pages.shared.frame import errors_as_messages
 from pages.shared.jobs import remembered
+from pages.shared.layout import lasting
 from pages.shared.text import escape
 
 _OPENED, _FORM = "settings-opened", "settings-form"
@@ -50,7 +51,7 @@ def _choices(opened: Publication, key: str) -> tuple[str, list[str], list[str]]:
     """The city's id, the ids of its own campaigns to publish, and the recurring names of the contests."""
     names = {"": _("Every public city")} | city_names()
     first = list(names).index(opened.city_id) if opened.city_id in names else 0
-    city_id = st.selectbox(_("City"), list(names), first, names.__getitem__, f"{key}-city")
+    city_id = st.selectbox(_("City"), list(names), first, names.__getitem__, **lasting(f"{key}-city"))
     if not city_id:
         return "", [], []
     with st.container(), errors_as_messages():
@@ -67,7 +68,9 @@ def _choices(opened: Publication, key: str) -> tuple[str, list[str], list[str]]:
         offered = contest_choices(city, campaign_ids, [*before, *st.session_state.get(widget, [])])
         if len(offered) < 2 and not before and not st.session_state.get(widget):
             return city_id, campaign_ids, []
-        contests = st.multiselect(_("Contests"), offered, before, offered.__getitem__, widget, placeholder=_("All"))
+        contests = st.multiselect(
+            _("Contests"), offered, before, offered.__getitem__, placeholder=_("All"), **lasting(widget)
+        )
         return city_id, campaign_ids, contests
     # The city cannot be opened, and the message says why. What was published of it stays as it is.
     same = city_id == opened.city_id

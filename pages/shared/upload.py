@@ -7,7 +7,7 @@ import streamlit as st
 
 from core.campaign import Campaign
 from core.errors import UserError
-from core.i18n import _, money, ngettext, number
+from core.i18n import _, language, money, ngettext, number
 from core.sources import limits
 from core.sources.files import filled_columns
 from core.sources.merging import GENERATED_ID, merge, name_in_file
@@ -151,7 +151,7 @@ def _mapping(key: str, upload: Upload, table: Table) -> None:
 
 def _choice(label: str, options: Mapping[str, str], now: str | None, key: str, upload: Upload, subject: str) -> None:
     # One answer can change the others, and a widget under a new key takes its new default.
-    key = f"{key}-{subject}-{now}"
+    key = f"{key}-{subject}-{now}-{language.get()}"
     st.selectbox(
         label,
         list(options),
