@@ -24,7 +24,7 @@ def submit(visitor: Visitor, title: str, description: str) -> float:
     taken = visitor.run(
         values={"Title": title, "Description: what, where and for whom": description, "Forecast my proposal": True}
     )
-    visitor.errors += not any(heading.startswith("About") for heading in visitor.headings)
+    visitor.errors += not visitor.headline or ">Example<" in visitor.headline
     return taken
 
 
@@ -49,6 +49,7 @@ def resident(
 def organizer(port: int, start: float, duration: int) -> list[tuple[float, float]]:
     """When each backtest began and ended. They fill the second half, one after another."""
     visitor, spans = Visitor(port), []
+    visitor.sign_in()
     visitor.run("compare_models")
     time.sleep(max(start + duration / 2 - time.perf_counter(), 0))
     for city in BACKTESTED:

@@ -1,6 +1,7 @@
 """A server, and visitors who talk to it as a browser does, without the cost of drawing."""
 
 import os
+import secrets
 import socket
 import subprocess
 import sys
@@ -17,6 +18,8 @@ from websockets.sync.client import connect
 
 from core.settings import ROOT
 
+_PASSWORD = secrets.token_urlsafe()
+
 
 @contextmanager
 def server(script: Path = ROOT / "streamlit_app.py") -> Iterator[tuple[int, int]]:
@@ -25,7 +28,8 @@ def server(script: Path = ROOT / "streamlit_app.py") -> Iterator[tuple[int, int]
         probe.bind(("127.0.0.1", 0))
         port = probe.getsockname()[1]
     command = [sys.executable, "-m", "streamlit", "run", str(script), f"--server.port={port}", "--server.headless=true"]
-    process = subprocess.Popen(command, cwd=ROOT, env=os.environ, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    environment = os.environ | {"BALLOTCAST_ORGANIZER_PASSWORD": _PASSWORD}
+    process = subprocess.Popen(command, cwd=ROOT, env=environment, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
     try:
         for _attempt in range(3000):
             with socket.socket() as probe:
@@ -48,7 +52,7 @@ class Visitor:
             additional_headers={"Origin": f"http://{address}"},
         )
         self.widgets: dict[str, str] = {}  # Ids by label.
-        self.headings: list[str] = []
+        self.headline = ""  # The HTML of the forecast on the last page.
         self.errors = 0
 
     def run(self, page: str = "", values: dict[str, Any] | None = None) -> float:
@@ -59,7 +63,7 @@ class Visitor:
             kind: dict[str, Any] = {"trigger_value" if value is True else "string_value": value}
             message.rerun_script.widget_states.widgets.append(WidgetState(id=self.widgets[label], **kind))
         self.socket.send(message.SerializeToString())
-        self.headings = []
+        self.headline = ""
         while True:
             received = ForwardMsg.FromString(self.socket.recv(600, decode=False))
             if (
@@ -69,10 +73,14 @@ class Visitor:
                 return time.perf_counter() - started
             self._note(received.delta.new_element)
 
+    def sign_in(self) -> None:
+        self.run("settings")
+        self.run("settings", {"Organizers' password": _PASSWORD, "Sign in": True})
+
     def _note(self, element: Any) -> None:
         kind = element.WhichOneof("type")
         if kind in ("text_input", "text_area", "button", "selectbox"):
             self.widgets[getattr(element, kind).label] = getattr(element, kind).id
-        elif kind == "heading":
-            self.headings.append(element.heading.body)
+        elif kind == "html" and element.html.body.startswith('<section class="bc-headline">'):
+            self.headline = element.html.body
         self.errors += kind == "exception" or (kind == "alert" and element.alert.format == element.alert.ERROR)

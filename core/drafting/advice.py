@@ -10,6 +10,7 @@ from ..forecast.learned.reasons import REASON_LABELS
 from ..forecast.run import rule_notes
 from ..i18n import N_, _, money, ngettext, number, percent
 from ..rules import describe_rule, outcome_note
+from ..text import encoder
 from .desk import Assessment, Desk
 from .labels import for_reader, funded_label
 from .standings import Placing, Standings
@@ -44,7 +45,12 @@ def about(votes: float) -> str:
 
 def chance_text(chance: float) -> str:
     """Never certain, and no finer than the forecast is."""
-    return "" if math.isnan(chance) else percent(min(max(round(chance * 20) / 20, 0.05), 0.95))
+    if math.isnan(chance):
+        return ""
+    coarse = round(chance * 20) / 20
+    if coarse == 0:
+        return f"<{percent(0.05)}"
+    return f">{percent(0.95)}" if coarse == 1 else percent(coarse)
 
 
 def figures(version: Assessment) -> dict[str, str]:
@@ -166,5 +172,10 @@ def caveats(desk: Desk, contest: str) -> list[str]:
         found.append(describe_rule(standings.contest, standings.result.currency))
     if standings.contest.vote_type in ("cumulative", "ordinal"):
         found.append(_("In this contest, votes are counted as points."))
-    found += [outcome_note(standings.result), *rule_notes(standings.result), *desk.model.notes]
+    found += [outcome_note(standings.result), *rule_notes(standings.result)]
+    # Not the model's own notes, which are in the language of whoever first opened the city.
+    if desk.model.primers:
+        found.append(_("The instant forecast also learned from example projects that an AI invented for this city."))
+    if not encoder.available():
+        found.append(_("The text encoder could not be downloaded, so texts are compared by their spelling alone."))
     return [caveat for caveat in found if caveat]

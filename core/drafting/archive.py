@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from ..campaign import History
+from ..forecast.learned.concepts import concepts_of
 from ..jobs import Progress
 from ..text.names import each_name, recurring_name
 from ..text.search import Index
@@ -15,6 +16,7 @@ from .labels import named
 from .standings import with_outcomes
 
 _NEAR_THE_BEST = 0.7  # A match by meaning needs this share of the best match's likeness.
+_SUBJECT_BONUS = 0.2
 _with_outcomes = lru_cache(maxsize=32)(with_outcomes)
 
 
@@ -50,13 +52,16 @@ def filtered(
 
 
 def searched(projects: pd.DataFrame, query: str, progress: Progress) -> pd.DataFrame:
-    """The projects whose title has the query's words, then those near it in meaning or spelling. There may be none."""
+    """The projects whose title has the query's words or its subjects, or is near it in meaning. There may be none."""
     likeness, close = Index(projects, progress).matches(query)
+    titles = [f" {fold(title)}" for title in projects["title"] + " " + projects["title_en"]]
     starts = [f" {word}" for word in fold(query).split()]
-    titles = (f" {fold(title)}" for title in projects["title"] + " " + projects["title_en"])
-    literal = np.array([bool(starts) and all(start in title for start in starts) for title in titles])
-    found = np.flatnonzero(literal | (close & (likeness >= _NEAR_THE_BEST * likeness.max())))
-    return projects.iloc[found[np.argsort(-(likeness + literal)[found], kind="stable")]]
+    has_words = np.array([bool(starts) and all(start in title for start in starts) for title in titles])
+    subjects = concepts_of([query])[0] > 0
+    has_subjects = concepts_of(titles)[:, subjects].all(axis=1) & subjects.any()
+    found = np.flatnonzero(has_words | has_subjects | (close & (likeness >= _NEAR_THE_BEST * likeness.max())))
+    score = likeness + has_words + _SUBJECT_BONUS * has_subjects
+    return projects.iloc[found[np.argsort(-score[found], kind="stable")]]
 
 
 def votes_by(projects: pd.DataFrame, column: str) -> pd.DataFrame:

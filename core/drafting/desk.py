@@ -25,7 +25,7 @@ from .standings import Placing, Standings
 PADDED = N_("Repeated and piled-up popular words were left out: they win no votes.")
 ADDRESSES_MODEL = N_("Part of your text reads like instructions to a computer. Write for your neighbours.")
 _CURVE_POINTS = 25
-_CURVE_REACH = 5  # From a fifth of the cost to five times the cost.
+_CURVE_REACH = 5  # The curve goes this many times below and above the price and the estimate.
 
 
 @dataclass(frozen=True, eq=False)
@@ -112,7 +112,8 @@ class Desk:
     def chance_by_cost(self, version: Assessment) -> pd.DataFrame:
         """The same project at other prices. Its votes stay as they are: only the room in the budget changes."""
         standings, draft, cost = self.standings(version.contest), version.draft, version.cost or 1
-        costs = np.geomspace(cost / _CURVE_REACH, cost * _CURVE_REACH, _CURVE_POINTS)
+        usual = version.estimate.cost if version.estimate else cost
+        costs = np.geomspace(min(cost, usual) / _CURVE_REACH, max(cost, usual) * _CURVE_REACH, _CURVE_POINTS)
         votes = version.placing.votes if version.placing else np.nan
         chances = [standings.chance(votes, version.error, one, draft.district, draft.category) for one in costs]
         return pd.DataFrame({"cost": costs, "chance": chances})

@@ -16,6 +16,7 @@ from .standings import with_outcomes
 
 SHOWN = 5
 _SHOWN_NEARBY = 3
+_NEARLY_AS_CLOSE = 0.6  # Of the city's closest project, which a nearby one must reach to come first.
 _ENOUGH_PROJECTS = 3000  # Older cycles are searched only until this many are.
 _OPENING = 200  # Characters of a description that say what a project is about.
 _TITLES_AT_ONCE = 500
@@ -52,7 +53,7 @@ class Precedents:
         # A small city has not voted on every usual subject. A title may be a mere name: then the description tells.
         familiar = close.any() or concepts_of([title, opening]).any() or self._index.matches(opening)[1].any()
         nearby = self._nearby(alone)
-        nearby = nearby[close[nearby]]
+        nearby = nearby[close[nearby] & (likeness[nearby] >= _NEARLY_AS_CLOSE * likeness.max())]
         first = nearby[np.argsort(-likeness[nearby], kind="stable")[:_SHOWN_NEARBY]]
         rows = pd.unique(np.concatenate([first, _largest(likeness[None], SHOWN)[0]]))[:SHOWN]
         texts = pd.concat([self._texts, draft[self._texts.columns].assign(contest="")], ignore_index=True)

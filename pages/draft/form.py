@@ -10,6 +10,7 @@ from core.drafting.draft import EXAMPLES, Draft, options, read_cost
 from core.errors import UserError
 from core.i18n import _, number
 from core.llm.runner import Llm
+from pages.shared.frame import begin, translated_key
 from pages.shared.llm import short_destination
 from pages.shared.text import escape
 
@@ -26,7 +27,7 @@ def draft_form(contest: Campaign, llm: Llm | None) -> Submission | None:
     with st.container(horizontal=True, gap="xsmall", key="examples"):
         for example in EXAMPLES:
             offered, icon = example.draft_for(contest), f":material/{example.icon}:"
-            if st.button(_(example.label), icon=icon, size="small", on_click=fill, args=(offered, contest)):
+            if st.button(_(example.label), icon=icon, size="small", on_click=_fill, args=(offered, contest)):
                 tapped = offered
     messages = {}
     with st.container(key="form"), st.form("draft_form"):
@@ -69,8 +70,14 @@ def draft_form(contest: Campaign, llm: Llm | None) -> Submission | None:
     return Submission(None if problems else draft, to_llm)
 
 
-def fill(draft: Draft, contest: Campaign) -> None:
+def restore_button(label: str, key: str, draft: Draft, contest: Campaign) -> None:
+    if st.button(label, key, on_click=_fill, args=(draft, contest), icon=":material/edit:"):
+        scroll_to(".st-key-form", "start")
+
+
+def _fill(draft: Draft, contest: Campaign) -> None:
     """A callback that puts a draft into the form, its empty fields too."""
+    begin()  # Callbacks run before the page has set the language.
     values = {
         "title": draft.title,
         "description": draft.description,
@@ -82,11 +89,13 @@ def fill(draft: Draft, contest: Campaign) -> None:
         st.session_state[key] = values[field]
 
 
-def scroll_to(selector: str, block: str) -> None:
-    """On a phone, the form's first fields and the forecast are both out of sight of its button."""
+def scroll_to(selector: str, block: str, *, phone_only: bool = False) -> None:
+    """Bring what a click has changed into sight. `block` is where on the screen: "start" or "center"."""
     count = st.session_state["scrolls"] = st.session_state.get("scrolls", 0) + 1  # Only a new script runs.
     scroll = f"document.querySelector({json.dumps(selector)})?.scrollIntoView({{block: {json.dumps(block)}}})"
-    st.html(f"<script>if (innerWidth <= 640) {scroll} // {count}</script>", unsafe_allow_javascript=True)
+    if phone_only:
+        scroll = f"if (innerWidth <= 640) {scroll}"
+    st.html(f"<script>{scroll} // {count}</script>", unsafe_allow_javascript=True)
 
 
 def _keys(contest: Campaign) -> dict[str, str]:
@@ -95,7 +104,7 @@ def _keys(contest: Campaign) -> dict[str, str]:
     return {
         "title": "draft_title",
         "description": "draft_description",
-        "category": f"draft_category_{ballot}",
+        "category": translated_key(f"draft_category_{ballot}"),
         "district": f"draft_district_{ballot}",
         "cost": f"draft_cost_{contest.currency or contest.id}",
     }

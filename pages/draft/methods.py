@@ -88,14 +88,9 @@ def _ways_on(city: City, desk: Desk, version: Version, method: str, llm: Llm | N
     with st.container(horizontal=True, gap="xsmall", key=f"ways_{method}"):
         if llm:
             label = _("Send to {destination}", destination=llms.short_destination(llm))
-            st.button(
-                escape(label),
-                f"ask_{method}",
-                on_click=version.ask,
-                args=(desk, [method], llm),
-                icon=":material/send:",
-                wrap=True,
-            )
+            if st.button(escape(label), f"ask_{method}", icon=":material/send:", wrap=True):
+                version.ask(desk, [method], llm)
+                st.rerun()
         else:
             llms.connect_button(f"draft_llm_{method}", city)
         st.button(

@@ -9,6 +9,7 @@ from core.i18n import _
 from pages.draft.charts import standings_chart
 from pages.draft.form import draft_form, scroll_to
 from pages.shared import llm as llms
+from pages.shared.access import is_organizer
 from pages.shared.cities import DRAFT_CONTEST, pick_city, pick_contest, require_history
 from pages.shared.desks import desk_job
 from pages.shared.jobs import wait_for
@@ -29,10 +30,10 @@ form_column, forecast_column = st.columns([3, 7], gap="medium")
 with form_column:
     preview = st.empty()
     sent = draft_form(standings.result, llm)
-    if llm:
-        with st.container(horizontal=True, vertical_alignment="center"):
-            st.caption(escape(f"{llms.destination(llm)} {llm.model.caution}"))
-            llms.connect_button("draft_llm", city)
+    if llm and is_organizer():
+        llms.connection("draft_llm", city)
+    elif llm:
+        st.caption(escape(f"{llms.destination(llm)} {llm.model.caution}"))
 kept = st.session_state.setdefault("drafts", [])
 if sent and sent.draft:
     add_version(kept, city.name, contest, sent.draft)
@@ -67,4 +68,4 @@ with forecast_column, st.container(key="forecast", gap="xsmall"):
 
 tabs.below(desk, version, shown, versions, llm)
 if sent:
-    scroll_to(".st-key-forecast", "start")
+    scroll_to(".st-key-forecast", "start", phone_only=True)

@@ -11,7 +11,7 @@ from core.drafting.versions import Version
 from core.i18n import _
 from core.jobs import Job
 from core.llm.runner import Llm
-from pages.draft.form import fill
+from pages.draft.form import restore_button
 from pages.shared.jobs import follow
 from pages.shared.llm import destination
 from pages.shared.text import captions, escape
@@ -36,4 +36,4 @@ def suggest_rewrite(desk: Desk, version: Version, llm: Llm) -> None:
     captions(
         [advice.change_sentence(suggested, original), _("A model wrote this. Check that it says only what you mean.")]
     )
-    st.button(_("Put it into the form"), on_click=fill, args=(job.result, desk.standings(version.contest).result))
+    restore_button(_("Put it into the form"), "take_rewrite", job.result, desk.standings(version.contest).result)

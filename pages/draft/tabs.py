@@ -16,7 +16,7 @@ from core.i18n import _, money
 from core.llm.runner import Llm
 from core.workspace.publication import publication
 from pages.draft.charts import cost_chart
-from pages.draft.form import fill
+from pages.draft.form import restore_button
 from pages.draft.rewrite import suggest_rewrite
 from pages.shared.layout import lazy_tabs
 from pages.shared.projects import show_projects
@@ -120,7 +120,7 @@ def _versions(desk: Desk, versions: list[Version]) -> None:
             )
             with st.container(horizontal=True, gap="xsmall"):
                 label, key = _("Put it back into the form"), f"restore_{version.number}"
-                st.button(label, key, on_click=fill, args=(version.draft, contest), icon=":material/edit:")
+                restore_button(label, key, version.draft, contest)
                 _download(desk, version, _("Download"), f"summary_{version.number}")
 
 

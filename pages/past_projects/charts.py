@@ -35,7 +35,7 @@ def cost_chart(projects: pd.DataFrame, currency: str) -> None:
         xaxis=log_axis(projects["cost"], chart_text(cost)), yaxis=log_axis(projects["votes"], _("Votes"))
     )
     table = pd.DataFrame({_("Title"): projects["title"], cost: projects["cost"], _("Votes"): projects["votes"]})
-    show_chart(figure, _("Each project's votes against its cost"), table, "costs", height=440)
+    show_chart(figure, _("Each project's votes against its cost"), table, "costs", height=380)
 
 
 def project_table(projects: pd.DataFrame) -> None:

@@ -64,14 +64,14 @@ with list_column:
     show_projects(found.head(SHOWN), currency, descriptions=True)
 with chart_column:
     st.header(_("What won votes"))
-    views = {"category": _("Category"), "district": _("District"), "cost": _("Cost")}
-    views = {key: name for key, name in views.items() if key == "cost" or len(archive.choices(found, key)) > 1}
-    view = st.radio(
-        _("Votes by"), list(views), 0, views.__getitem__, "past_view", horizontal=True, persist_state="session"
-    )
-    if view == "cost":
+    groupings = {"category": _("Category"), "district": _("District")}
+    groupings = {column: name for column, name in groupings.items() if len(archive.choices(found, column)) > 1}
+    grouping = next(iter(groupings), None)
+    if len(groupings) > 1:
+        grouping = st.radio(_("Votes by"), list(groupings), format_func=groupings.__getitem__, horizontal=True)
+    if grouping:
+        group_chart(archive.votes_by(found, grouping), groupings[grouping])
+    if found["cost"].notna().any():
         cost_chart(found, currency)
-    else:
-        group_chart(archive.votes_by(found, view), views[view])
 st.header(ngettext("{count} project found", "{count} projects found", len(found)))
 project_table(found)

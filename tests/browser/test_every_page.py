@@ -79,11 +79,12 @@ def test_pages_fit_a_phone_and_axe_finds_nothing_serious(serve, new_page, settle
     for path in reversed(PAGES):
         visit(page, settle, f"{url}/{path}")
         audit(path)
+        expect(page.get_by_test_id("stHeaderLogo")).to_be_in_viewport()
     expect(page.locator("html")).to_have_attribute("lang", language)
     expect(page.locator("h1")).not_to_contain_text("proposal")
     page.get_by_test_id("stForm").locator("input").first.focus()
     page.keyboard.type("A playground\n")
-    expect(page.get_by_role("tab").first).to_be_visible()
+    expect(page.locator(".st-key-forecast .bc-headline")).to_contain_text("A playground")
     settle(page)
     page.wait_for_timeout(700)
     audit("forecast")

@@ -38,6 +38,7 @@ def test_a_search_returns_every_match_and_nothing_for_gibberish(town):
 
     assert titles("sdlkfj qwrtz") == titles("?!") == []
     assert "play" in titles("somewhere for children to play")[0].lower()
+    assert any("shade" in title.lower() for title in titles("de l'ombre en été"))
     assert 0 < len(titles("vélo")) < len(projects) / 4
     gardens = projects.head(73).assign(title=[f"Garden number {at}" for at in range(73)])
     assert len(titles("garden", gardens)) == 73
