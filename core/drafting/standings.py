@@ -85,11 +85,13 @@ class Standings:
         )
 
     def verdict_note(self, placing: Placing) -> str:
-        """What the envelopes mean for this verdict, or "" where there are none."""
+        """What the envelopes mean for this verdict, or "" where they make no difference."""
         sources = placing.sources
         if not self.contest.envelopes or not sources:
             return ""
         if len(sources) > 1:
+            if all(sources) or not any(sources):
+                return ""
             counts = {"funded": len(sources) - sources.count(""), "all": len(sources)}
             if self.by_district:
                 return _("It would have been funded in {funded} of the {all} districts. Choose yours.", **counts)

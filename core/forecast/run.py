@@ -114,16 +114,15 @@ def forecast(forecaster: Forecaster, history: History, campaign: Campaign) -> Fo
         history: Finished campaigns, oldest first. The campaign's own results are left out of it, with a note.
         campaign: The projects to forecast, with or without votes.
     """
-    started, llm = time.perf_counter(), forecaster.options.llm if forecaster.uses_llm else None
-    spent = llm.usage.input_tokens + llm.usage.output_tokens if llm else 0
+    llm = forecaster.options.llm if forecaster.uses_llm else None
+    started, used = time.perf_counter(), replace(llm.usage) if llm else None
     earlier, notes = before(campaign, history)
     result = forecast_fitted(forecaster.fit(earlier), campaign)
-    return replace(
-        result,
-        notes=notes + result.notes,
-        seconds=time.perf_counter() - started,
-        tokens=llm.usage.input_tokens + llm.usage.output_tokens - spent if llm else 0,
-    )
+    seconds, tokens = time.perf_counter() - started, 0
+    if llm and used:
+        # What the answers took when they were made, so that a resumed or repeated run shows its whole cost.
+        seconds, tokens = llm.usage.answer_seconds - used.answer_seconds, llm.usage.answer_tokens - used.answer_tokens
+    return replace(result, notes=notes + result.notes, seconds=seconds, tokens=tokens)
 
 
 def forecast_fitted(forecaster: Forecaster, campaign: Campaign) -> Forecast:

@@ -8,6 +8,7 @@ import streamlit as st
 
 from core.campaign import Campaign
 from core.drafting.labels import named
+from core.drafting.versions import Version
 from core.i18n import _
 from core.llm.runner import Llm
 from core.simulation.ballot_paper import categories_of, districts_of, has_draft
@@ -27,6 +28,7 @@ from core.simulation.studies import CityStudy, Study, ZurichStudy
 from pages.shared import llm
 from pages.shared.access import is_organizer
 from pages.shared.cities import open_city, pick_city, pick_contest
+from pages.shared.layout import lasting
 from pages.shared.text import escape
 
 FIRST_LIVE_VOTERS = 40
@@ -89,7 +91,7 @@ def _on_offer(study: Study) -> list[str]:
     return [*names, "live"] if is_organizer() else names
 
 
-def _with_draft(versions: Sequence[Any]) -> Study:
+def _with_draft(versions: Sequence[Version]) -> Study:
     titles = {at: f"{at + 1}. {version.draft.title}" for at, version in reversed(list(enumerate(versions)))}
     version = versions[_pick(st.selectbox, _("Draft"), titles, "draft")]
     history = open_city(version.city).history
@@ -158,4 +160,4 @@ def _pick(widget: Callable[..., Any], label: str, options: dict[Any, str], key: 
 
 
 def _kept(key: str) -> dict[str, Any]:
-    return {"key": f"simulation_{key}", "persist_state": "session"}
+    return lasting(f"simulation_{key}")

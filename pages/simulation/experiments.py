@@ -14,6 +14,7 @@ from core.simulation.run import Run
 from core.simulation.setup import RECORDED, Setup
 from core.simulation.studies import Study
 from core.workshop.plan import Plan
+from pages.shared.layout import lasting
 from pages.shared.text import captions, escape
 from pages.simulation import figures
 from pages.simulation.compare import show_agreement, show_measures
@@ -26,7 +27,7 @@ def show_experiments(study: Study, setup: Setup, llm: Llm | None) -> None:
     labels = {name: _(label) for name, label in EXPERIMENTS.items()}
     question = _("What do you want to vary?")
     kind = st.radio(
-        question, list(labels), format_func=labels.__getitem__, horizontal=True, key="simulation_experiment"
+        question, list(labels), format_func=labels.__getitem__, horizontal=True, **lasting("simulation_experiment")
     )
     if setup.voters in RECORDED:
         st.caption(_("These are the paper's recordings, so they use its settings rather than those above."))

@@ -4,6 +4,7 @@ import streamlit as st
 
 from core.i18n import N_, _
 from core.workshop.plan import Plan
+from pages.shared.layout import lasting
 from pages.simulation import controls
 from pages.simulation.compare import show_comparison
 from pages.simulation.experiments import show_experiments
@@ -35,8 +36,8 @@ view = st.pills(
     format_func=labels.__getitem__,
     default="result",
     required=True,
-    key="simulation_view",
     label_visibility="collapsed",
+    **lasting("simulation_view"),
 )
 
 if setup.voters == "live" and llm is None:

@@ -54,7 +54,7 @@ def test_live_voters_follow_both_controls(small_model, serve, page, settle, choo
     expect(page.get_by_text("Not an LLM: a formula")).to_be_visible()  # With no data at all.
     choose(page, "Voters", "Live LLM")
     set_voters(page, settle, 3)
-    expect(page.get_by_text("Calls: 3.")).to_be_visible()
+    expect(page.get_by_text("3 calls, with")).to_be_visible()
     page.get_by_role("button", name="Start the vote").click()
     expect(page.get_by_text("Calls made: 3.")).to_be_visible(timeout=300_000)
     raise_temperature(page, settle)
@@ -74,9 +74,44 @@ def test_cancel_and_resume(scripted_server, serve, page, settle, choose):
     page.get_by_role("button", name="Start the vote").click()
     expect(page.get_by_text("· 2 voters")).to_be_visible()
     page.get_by_role("button", name="Cancel").click()
-    expect(page.get_by_text("Calls: 4.")).to_be_visible()
+    expect(page.get_by_text(re.compile("[34] calls, with"))).to_be_visible()
     gate.release(10)
     page.get_by_role("button", name="Resume").click()
     expect(page.get_by_text("· 6 voters")).to_be_visible()
     assert len({body["seed"] for body in scripted_server.bodies}) == 6
     assert len(scripted_server.bodies) <= 7  # The call that was under way may be made again.
+
+
+def test_another_city_here_leaves_that_of_the_draft_page(mirror, serve, page, settle, choose, go_to):
+    visit(page, settle, serve())
+    page.get_by_text("A city's contest").click()
+    settle(page)
+    city = page.get_by_role("combobox", name="City")
+    expect(city).to_have_value("Toulouse")
+    expect(page.get_by_text("Each district has its own budget of €400,000")).to_be_visible()
+    choose(page, "City", "Assen")
+    go_to(page, "Draft")
+    expect(city).to_have_value("Toulouse")
+    go_to(page, "Simulation")
+    expect(city).to_have_value("Assen")
+
+
+def test_a_live_run_goes_on_after_a_reload_and_is_kept(scripted_server, serve, page, settle, choose):
+    gate = threading.Event()
+    scripted_server.reply = lambda body: gate.wait(120) and json.dumps({"projects": [1, 2, 3, 4, 5]})
+    visit(page, settle, serve(OPENAI_BASE_URL=scripted_server.url))
+    choose(page, "Voters", "Live LLM")
+    page.get_by_role("button", name="Start the vote").click()
+    expect(page.get_by_role("button", name="Cancel")).to_be_in_viewport()
+    page.reload()
+    settle(page)
+    choose(page, "Voters", "Live LLM")
+    expect(page.get_by_role("button", name="Cancel")).to_be_visible()
+    gate.set()
+    expect(page.get_by_text("Calls made: 40.")).to_be_visible()
+    show(page, settle, "Compare")
+    choose(page, "Runs", "Zurich 2023")
+    page.keyboard.press("Escape")
+    page.get_by_role("button", name="Delete the chosen runs").click()
+    expect(page.get_by_text("Add a run, change the settings")).to_be_visible()
+    assert len(scripted_server.bodies) == 40

@@ -41,6 +41,7 @@ def test_a_draft_with_no_district_is_tried_in_each(standings):
     placing = standings.place(30, 40)
     assert (placing.funded, standings.votes_needed(40)) == (True, 20)
     assert "2 of the 3 districts" in standings.verdict_note(placing)
+    assert standings.verdict_note(standings.place(1, 40)) == standings.verdict_note(standings.place(99, 40)) == ""
     assert standings.chance(30, 0.01, 40) == pytest.approx(2 / 3)
 
 
