@@ -15,9 +15,10 @@ from core.campaign import Campaign, History
 from core.evaluate.published import ACCURACY_FILE
 from core.evaluate.scores import score
 from core.forecast.cost_estimate import CostEstimator
-from core.forecast.learned.model import unpriced
+from core.forecast.learned.model import Learned, unpriced
 from core.forecast.registry import WITHOUT_LLM, create
-from core.forecast.run import Forecast, forecast
+from core.forecast.run import Forecast, described, forecast
+from core.forecast.scale import centred, contest_numbers, log_votes
 from core.sources.cities import load_city
 from core.sources.described_campaigns import described_campaign
 from core.text import encoder
@@ -50,14 +51,23 @@ def _short(history: History) -> History:
 
 def _scored(history: History, target: Campaign) -> pd.DataFrame:
     forecasts = [forecast(create(name), history, target) for name in WITHOUT_LLM]
-    drafts = forecast(create("learned"), history, unpriced(target))
-    # The funding that it is scored on needs the real costs.
-    forecasts.append(replace(drafts, model="drafts", campaign=target.blind()))
+    fitted, blind = Learned().fit(history), target.blind()
+    forecasts.append(_renamed(described(fitted, blind, fitted.predict(unpriced(blind)), ""), "estimated costs"))
+    drafts = described(fitted, blind, fitted.predict_drafts(blind), "")
+    forecasts.append(_renamed(drafts, "drafts"))
     forecasts.append(_renamed(forecast(create("learned"), [], target), "other cities only"))
     forecasts.append(_renamed(forecast(create("learned"), _short(history), target), "one short contest"))
     scores = score(forecasts, target)
     widths = (scores.projects["high"] / scores.projects["low"]).groupby(scores.projects["label"]).median()
-    return scores.summary.assign(width=widths)
+    return scores.summary.assign(width=widths, draft_coverage=_draft_coverage(fitted, drafts.votes, target))
+
+
+def _draft_coverage(fitted: Learned, votes: np.ndarray, target: Campaign) -> float:
+    """The share of results within a draft's range, which takes its contest's level of votes as known."""
+    results = target.shuffled().projects.assign(forecast=votes).dropna(subset="votes")
+    missed = np.exp(centred(log_votes(results["votes"]) - log_votes(results["forecast"]), contest_numbers(results)))
+    low, high = fitted.draft_deviations.interval(np.ones(len(missed)))
+    return float(np.mean((low <= missed) & (missed <= high)))
 
 
 def _cost_errors(history: History, target: Campaign) -> dict[str, float]:
@@ -106,7 +116,9 @@ def main() -> None:
     cities = {name: _scored(*pair) for name, pair in pairs.items()}
     show("Tie-proof τ", _measure(cities, "tau"))
     show("Top-30% Jaccard", _measure(cities, "jaccard")[WITHOUT_LLM])
-    uncertainty = {column: _measure(cities, column)["learned"] for column in ("coverage", "width", "brier")}
+    uncertainty = {
+        column: _measure(cities, column)["learned"] for column in ("coverage", "width", "brier", "draft_coverage")
+    }
     show("Uncertainty of learned", pd.DataFrame(uncertainty | {"brier of cost": _measure(cities, "brier")["cost"]}))
     costs = _with_mean(pd.DataFrame({name: _cost_errors(*pair) for name, pair in pairs.items()}).T)
     show("The cost estimate", costs, 2)
@@ -125,6 +137,7 @@ def main() -> None:
     shown = {
         "tau": taus[[*WITHOUT_LLM, "drafts", "other cities only"]].round(3).to_dict("index"),
         "coverage": round(float(uncertainty["coverage"]["mean"]), 3),
+        "draft_coverage": round(float(uncertainty["draft_coverage"]["mean"]), 3),
         "cost": costs.loc["mean", ["miss", "coverage"]].round(2).to_dict(),
     }
     ACCURACY_FILE.write_text(json.dumps(shown, ensure_ascii=False, indent=1) + "\n", encoding="utf-8")

@@ -88,7 +88,7 @@ class Forecaster(ABC):
         """How wrong this forecaster tends to be here."""
         if not self.history:
             return Deviations()
-        return measure_deviations(self.history[-1].projects, self.hindcast(), level_forecast=len(self.history) > 1)
+        return measure_deviations(self.history[-1].projects, self.hindcast())
 
     def note(self, text: str) -> None:
         if text not in self.notes:
