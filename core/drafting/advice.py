@@ -133,7 +133,8 @@ def price_question(desk: Desk, version: Assessment) -> str:
 def remarks(desk: Desk, version: Assessment) -> list[str]:
     """What the resident should look at in the draft itself."""
     found = [price_question(desk, version), *map(_, version.notes)]
-    for twin in for_reader(version.similar[version.similar["verdict"] == "duplicate"]).head(1).to_dict("records"):
+    if (twins := version.similar["verdict"] == "duplicate").any():
+        twin = for_reader(version.similar[twins]).iloc[0].to_dict()
         found.append(
             _("This is nearly the same as “{title}” ({fate}).", title=twin["title"], fate=outcome_sentence(twin))
         )

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from functools import lru_cache
 
 import pandas as pd
 
@@ -77,7 +78,12 @@ def read_cost(text: str, currency: str) -> float | None:
 
 def options(contest: Campaign, column: str) -> dict[str, str]:
     """The categories or districts that the contest's projects named, with their names for a resident."""
-    return named(column, each_name(contest.projects[column]))
+    return named(column, _names_in(contest, column))
+
+
+@lru_cache(maxsize=256)
+def _names_in(contest: Campaign, column: str) -> frozenset[str]:
+    return frozenset(each_name(contest.projects[column]))
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,8 @@ from core.drafting.draft import EXAMPLES, Draft, options, read_cost
 from core.errors import UserError
 from core.i18n import _, number
 from core.llm.runner import Llm
-from pages.shared.frame import begin, translated_key
+from pages.shared.frame import begin
+from pages.shared.layout import lasting
 from pages.shared.llm import short_destination
 from pages.shared.text import escape
 
@@ -104,7 +105,7 @@ def _keys(contest: Campaign) -> dict[str, str]:
     return {
         "title": "draft_title",
         "description": "draft_description",
-        "category": translated_key(f"draft_category_{ballot}"),
+        "category": f"draft_category_{ballot}",
         "district": f"draft_district_{ballot}",
         "cost": f"draft_cost_{contest.currency or contest.id}",
     }
@@ -113,9 +114,7 @@ def _keys(contest: Campaign) -> dict[str, str]:
 def _choice(label: str, names: dict[str, str], key: str) -> str:
     if len(names) < 2:
         return next(iter(names), "")
-    chosen = st.selectbox(
-        label, list(names), None, names.__getitem__, key=key, placeholder=_("Not sure"), persist_state="session"
-    )
+    chosen = st.selectbox(label, list(names), None, names.__getitem__, placeholder=_("Not sure"), **lasting(key))
     return chosen if chosen and chosen in names else ""
 
 

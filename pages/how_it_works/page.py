@@ -61,6 +61,7 @@ show_template(
     "tiles",
     tiles=[
         (mean["drafts"], _("of pairs of projects were put in the right order. Tossing a coin gets half.")),
+        (percent(measured["draft_coverage"]), _("of real vote counts fell within the likely range.")),
         (f"× {number(measured['cost']['miss'], 1)}", _("is how far a cost estimate typically missed, up or down.")),
         (percent(measured["cost"]["coverage"]), _("of real costs fell within the estimate's range.")),
     ],

@@ -11,7 +11,7 @@ from core.errors import UserError
 from core.i18n import _
 from core.sources.cities import City
 from pages.shared.cities import DRAFT_CONTEST
-from pages.shared.frame import translated_key
+from pages.shared.layout import lasting
 from pages.shared.text import escape
 
 _FOLLOWED = "past_followed"
@@ -26,7 +26,7 @@ def filtered_projects(city: City, cycle_column: Any, contest_column: Any) -> pd.
     )
 
     def by(where: Any, label: str, column: str) -> list[str]:
-        key = translated_key(f"past_{column}_{city.id}")
+        key = f"past_{column}_{city.id}"
         chosen = st.session_state.get(key, [])
         names = archive.choices(projects, column, chosen)
         return _several(where, label, names, key) if chosen or len(names) > 1 else []
@@ -37,13 +37,7 @@ def filtered_projects(city: City, cycle_column: Any, contest_column: Any) -> pd.
         typed = st.text_input(_("Cost at most"), key=f"past_cost_{city.id}", persist_state="session", width=160)
         outcomes = {None: _("All"), 1: _("Funded"), 0: _("Not funded")}
         funded = st.selectbox(
-            _("Outcome"),
-            list(outcomes),
-            0,
-            outcomes.__getitem__,
-            translated_key("past_outcome"),
-            persist_state="session",
-            width=160,
+            _("Outcome"), list(outcomes), 0, outcomes.__getitem__, width=160, **lasting("past_outcome")
         )
     try:
         most_cost = read_cost(typed, city.history[-1].currency)
@@ -58,12 +52,10 @@ def _follow_draft(city: City) -> None:
     city_id, name = drafted = st.session_state.get(DRAFT_CONTEST, ("", ""))
     if city_id == city.id and drafted != st.session_state.get(_FOLLOWED) and len(city.history[-1].contests) > 1:
         st.session_state[_FOLLOWED] = drafted
-        st.session_state[translated_key(f"past_contest_{city.id}")] = [name]
+        st.session_state[f"past_contest_{city.id}"] = [name]
 
 
 def _several(where: Any, label: str, names: dict[Any, str], key: str) -> list[Any]:
     return list(
-        where.multiselect(
-            label, list(names), format_func=names.__getitem__, key=key, placeholder=_("All"), persist_state="session"
-        )
+        where.multiselect(label, list(names), format_func=names.__getitem__, placeholder=_("All"), **lasting(key))
     )

@@ -17,8 +17,8 @@ from core.workspace.publication import publication
 from core.workspace.records import CAMPAIGNS, PUBLICATION
 from pages.shared import downloads
 from pages.shared.access import is_organizer
-from pages.shared.frame import translated_key
 from pages.shared.jobs import start_job, wait_for
+from pages.shared.layout import lasting
 
 CITY = "city"  # In the session: the id of the city that this visit works on.
 DRAFT_CONTEST = "draft_contest"  # In the session: the city's id and the contest's name that Draft last showed.
@@ -75,8 +75,7 @@ def pick_contest(campaign: Campaign, key: str, where: Any = st) -> str:
     labels = contest_names(campaign)
     if len(labels) == 1:
         return next(iter(labels))
-    key = translated_key(f"{key}_{campaign.id}")
-    return str(where.selectbox(_("Contest"), list(labels), format_func=labels.get, key=key, persist_state="session"))
+    return str(where.selectbox(_("Contest"), list(labels), format_func=labels.get, **lasting(f"{key}_{campaign.id}")))
 
 
 def _chosen(widget: str, slot: str) -> None:

@@ -29,18 +29,6 @@ def begin() -> None:
     language.set(st.session_state["language"])
 
 
-def translated_key(key: str) -> str:
-    """The key for a choice whose options are translated: a browser goes on showing a chosen label in the old language.
-
-    So each language has a widget of its own, which takes over the value of the one before.
-    """
-    widget, last = f"{key}_{language.get()}", st.session_state.get(f"{key}_widget")
-    if last and last != widget and last in st.session_state:
-        st.session_state[widget] = st.session_state[last]
-    st.session_state[f"{key}_widget"] = widget
-    return widget
-
-
 def configure() -> None:
     """Before the navigation, or the browser fetches each page's own icon from Google."""
     st.set_page_config(page_icon=_ICON, layout="wide", initial_sidebar_state="collapsed")

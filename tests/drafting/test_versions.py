@@ -7,6 +7,9 @@ from core.drafting.desk import Desk
 from core.drafting.draft import Draft
 from core.drafting.versions import MOST_VERSIONS, add_version
 from core.errors import UserError
+from core.sources.cities import load_city
+from core.workspace.forecasts import keep_track_record
+from core.workspace.records import TrackRecord
 
 CITY, CONTEST = "Brindlemouth", "Brindlemouth_2025"
 TREES = Draft("Street trees along Quillon Road", "Plant twenty limes for shade.")
@@ -31,6 +34,22 @@ def test_answers_follow_the_text_and_not_the_price(town, scripted):
 
     add_version(kept, CITY, CONTEST, replace(TREES, title="A playground"))
     assert list(kept[-1].result(desk).methods) == ["learned"]
+
+
+@pytest.mark.parametrize(
+    ("tau", "recalls", "leader"), [(0.7, False, "rag"), (0.7, True, "learned"), (0.3, False, "learned")]
+)
+def test_the_headline_is_the_winner_of_the_quick_check(town, scripted, tau, recalls, leader):
+    history = load_city(CITY).history
+    desk, kept, last = Desk(history), [], history[-1]
+    figures = {"tau": tau, "cost_tau": 0.1, "learned_tau": 0.4, "weight": 0.5, "deviations": (0.5, 0.3)}
+    keep_track_record(TrackRecord(last.id, 2025, "rag", "scripted", 40, **figures, recalls=recalls, drafts=True), last)
+    add_version(kept, CITY, CONTEST, TREES)
+    kept[0].ask(desk, ["ic", "rag"], scripted(lambda request: reply(300), private=True))
+    assert all(job.wait(60) for job in kept[0].asked.values())
+    result = kept[0].result(desk)
+    assert result.headline is result.methods[leader]
+    assert (result.headline.version.placing.votes == 300) == (leader == "rag")
 
 
 def test_an_impossible_reply_leaves_the_earlier_one(town):
