@@ -10,8 +10,9 @@ from .features import Features
 from .kernel import BLOCK, Weights
 from .sample import Sample
 
-# A primer's weight: its examples have this share of a real result's noise, as expected votes hold no luck.
-PRIMER_NOISE = 0.7
+# A primer's weight. Its examples have less noise than real results, as expected votes hold no luck. But they also share
+# their author's bias, a pattern with this share of the city's own variance, which real results can overrule.
+PRIMER_NOISE, PRIMER_BIAS = 0.7, 0.3
 
 
 class Process:
@@ -25,6 +26,8 @@ class Process:
             covariance[:end, start:end] = kernel.likeness(known[:end], known[start:end], weights)
 
         on_all_cores(fill, range(0, len(known), BLOCK))
+        if sample.real_count:
+            covariance[sample.real_count :, sample.real_count :] *= 1 + PRIMER_BIAS
         kernel.add_noise(covariance, known, sample.contests, weights)
         examples = np.arange(sample.real_count, len(known))
         covariance[examples, examples] += (PRIMER_NOISE - 1) * weights["noise"]
