@@ -10,6 +10,7 @@ from ..errors import UserError
 from ..forecast.primer import Primer
 from ..shortlist import description, export
 from ..shortlist.forecasting import estimate_asking, forecast_shortlist
+from ..sources.reading import VOTE_TYPES
 from .inputs import (
     MODEL,
     english_option,
@@ -30,7 +31,9 @@ _DOCUMENTS = {".xlsx": export.as_xlsx, ".html": export.as_report}
 @proposal_options
 @click.option("--model", type=MODEL, default="learned", show_default=True)
 @click.option("--blend", is_flag=True, help="Let learned lead, and blend in the LLM as far as its backtest earned.")
-@click.option("--turnout", "--voters", "voters", type=click.IntRange(1), help="The expected number of voters.")
+@click.option("--voters", "--turnout", type=click.IntRange(1), help="The expected number of voters.")
+@click.option("--max-choices", "--pick-limit", type=click.IntRange(1), help="The picks or points that a voter has.")
+@click.option("--vote-type", "--ballot-type", type=click.Choice(list(VOTE_TYPES)), help="The kind of ballot.")
 @primer_options
 @english_option
 @shuffles_option
@@ -41,6 +44,8 @@ def command(
     model: str,
     blend: bool,
     voters: int | None,
+    max_choices: int | None,
+    vote_type: str | None,
     primers: tuple[Primer, ...],
     no_primer: bool,
     english: bool,
@@ -57,7 +62,13 @@ def command(
     empty. A campaign of --city is forecast under the scenario that the Shortlist page keeps for it.
     """
     proposals = read_proposals(**data)
-    history, campaign, scenario = proposals.history, proposals.campaign, proposals.scenario
+    history, campaign, kept = proposals.history, proposals.campaign, proposals.scenario
+    scenario = replace(
+        kept,
+        voters=voters or kept.voters,
+        max_choices=max_choices or kept.max_choices,
+        vote_type=vote_type or kept.vote_type,
+    )
     if save and not campaign.id:
         raise UserError("--save needs a campaign that is saved itself: give --city without --projects.")
     options = options_for([] if answer else [model], english=english, shuffles=shuffles, primers=primers)
@@ -68,7 +79,7 @@ def command(
         history,
         campaign,
         model,
-        scenario=replace(scenario, voters=voters or scenario.voters),
+        scenario=scenario,
         options=options,
         primer=not no_primer,
         answer=answer,

@@ -67,7 +67,8 @@ class Comparison:
     def verdict(self) -> str:
         """Which model to use. A recording cannot be used, so one that did better gets a sentence of its own."""
         taus = self.scores.summary["tau"]
-        usable_here = [one.label for one in [*self.forecasts, *self.saved]]
+        saved_llms = [one for one in self.saved if one.model not in WITHOUT_LLM]
+        usable_here = [one.label for one in [*self.forecasts, *saved_llms]]
         sentence, best = self.scores.verdict(usable_here), taus.idxmax()
         if best in usable_here:
             return sentence

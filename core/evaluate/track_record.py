@@ -73,7 +73,11 @@ def describe(record: TrackRecord | None) -> str:
 
 def with_measured_deviations(llm: Forecast, record: TrackRecord | None) -> Forecast:
     """The forecast with the intervals that its LLM's earlier backtest warrants."""
-    return replace(llm, deviations=Deviations(*record.deviations)) if record else llm
+    if not record:
+        return llm
+    own, level = record.deviations
+    # A change of ballot since then leaves the level more open than it was.
+    return replace(llm, deviations=Deviations(own, max(level, llm.deviations.level)))
 
 
 def blend(learned: np.ndarray, llm: np.ndarray, weight: float) -> np.ndarray:

@@ -4,6 +4,7 @@ from datetime import date
 
 from ..drafting.advice import ADVICE_ONLY
 from ..drafting.labels import contest_names
+from ..forecast.run import rule_notes
 from ..i18n import _, money, ngettext
 from ..rules import describe_rule
 from ..sources.reading import VOTE_TYPES
@@ -38,6 +39,7 @@ def notes(shortlist: Shortlist) -> list[str]:
             )
         )
     campaign = shortlist.forecast.campaign
+    found += rule_notes(campaign)
     for contest in campaign.contests.values():
         if contest.budget is not None and (total := sum(contest.envelopes.values())) > contest.budget + 1:
             message = _("The separate budgets add up to {total}, which is more than the budget of {budget}.")
@@ -58,7 +60,11 @@ def assumptions(shortlist: Shortlist) -> list[str]:
     sentences += [_("The rule differs between contests.")] if len(rules) > 1 else rules
     if scenario.voters:
         sentences.append(ngettext("{count} voter is expected.", "{count} voters are expected.", scenario.voters))
-    if scenario.max_choices:
+    cumulative = all(contest.vote_type == "cumulative" for contest in campaign.contests.values())
+    in_points = scenario.vote_type == "cumulative" if scenario.vote_type else cumulative
+    if scenario.max_choices and in_points:
+        sentences.append(ngettext("A voter has {count} point.", "A voter has {count} points.", scenario.max_choices))
+    elif scenario.max_choices:
         sentences.append(
             ngettext(
                 "A voter may choose {count} project.", "A voter may choose {count} projects.", scenario.max_choices

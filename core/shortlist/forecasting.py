@@ -12,9 +12,10 @@ from ..evaluate.accuracy import list_accuracy
 from ..evaluate.track_record import describe_test, with_measured_deviations
 from ..forecast.base import Options
 from ..forecast.cost_estimate import with_estimated_costs
+from ..forecast.own_results import before
 from ..forecast.pasted import CopyPastePrompt
 from ..forecast.registry import create
-from ..forecast.run import Forecast, before, forecast
+from ..forecast.run import Forecast, forecast
 from ..i18n import _
 from ..llm.runner import Estimate, Llm
 from ..workspace.forecasts import track_record

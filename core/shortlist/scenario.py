@@ -8,6 +8,7 @@ from ..campaign import Campaign, Contest
 from ..errors import UserError
 from ..i18n import _
 from ..rules import RULES
+from ..sources.reading import VOTE_TYPES
 from ..workspace.forecasts import keep
 from ..workspace.records import SCENARIOS, Merge, SavedScenario, Scenario
 from ..workspace.store import locked
@@ -75,6 +76,11 @@ def checked(scenario: Scenario, campaign: Campaign) -> Scenario:
         raise UserError(
             _("There is no rule “{name}”. Choose from: {names}.", name=scenario.rule, names=", ".join(RULES))
         )
+    if any(count is not None and count < 1 for count in (scenario.voters, scenario.max_choices)):
+        raise UserError(_("The voters and the limit on picks must be one or more."))
+    if scenario.vote_type is not None and scenario.vote_type not in VOTE_TYPES:
+        message = _("There is no kind of ballot “{name}”. Choose from: {names}.")
+        raise UserError(message.format(name=scenario.vote_type, names=", ".join(VOTE_TYPES)))
     if scenario.district_budgets and len(campaign.contests) > 1:
         raise UserError(_("District budgets need a campaign of one contest."))
     return scenario

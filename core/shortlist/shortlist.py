@@ -131,7 +131,8 @@ class Shortlist:
         return list(self._rows(self.review.addressing_model)["title"])
 
     def _scaled(self, forecast: Forecast) -> Forecast:
-        return forecast.at_turnout(self.scenario.voters, self.history) if self.scenario.voters else forecast
+        scenario = self.scenario
+        return forecast.expecting(self.history, scenario.voters, scenario.max_choices, scenario.vote_type)
 
     def _parts(self, key: str) -> tuple[str, ...]:
         return next((merge.projects for merge in self.scenario.merges if key in merge.projects), (key,))

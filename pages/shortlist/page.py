@@ -21,7 +21,7 @@ form = scenario.ScenarioForm(under_own_names(campaign))
 lacks_budget = any(contest.total_budget is None for contest in campaign.contests.values())
 with st.expander(_("Budget, rule and turnout"), expanded=lacks_budget, icon=":material/payments:"):
     scenario.funding(form)
-    scenario.turnout(form, history)
+    scenario.turnout(form)
 with st.expander(_("Exclude or merge projects"), icon=":material/merge:"):
     scenario.edits(form)
 with st.container():

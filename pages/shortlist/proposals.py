@@ -3,7 +3,7 @@
 import streamlit as st
 
 from core.campaign import Campaign, History
-from core.forecast.run import before
+from core.forecast.own_results import before
 from core.i18n import _
 from core.shortlist.proposals import in_city, latest_proposals
 from pages.shared.cities import pick_city

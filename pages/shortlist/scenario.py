@@ -6,10 +6,9 @@ from typing import Any
 
 import streamlit as st
 
-from core.campaign import Campaign, Contest, History
+from core.campaign import Campaign, Contest
 from core.drafting.labels import contest_names, named
 from core.errors import UserError
-from core.forecast.run import last_turnout
 from core.i18n import _
 from core.rules import GREEDY_RULES, rule_label
 from core.shortlist.proposals import project_names
@@ -23,12 +22,14 @@ from core.shortlist.scenario import (
     with_terms,
 )
 from core.sources.limits import MAX_NUMBER
+from core.sources.reading import VOTE_TYPES
 from core.workspace.records import Merge, Scenario
 from pages.shared.frame import begin
 from pages.shared.layout import lasting
 from pages.shared.text import escape
 
 _REFUSAL = "scenario_refusal"
+_MOST_VOTERS = 100_000_000
 _SCROLL_AFTER, _SCROLL_HEIGHT = 6, 400
 
 
@@ -84,16 +85,16 @@ def funding(form: ScenarioForm) -> None:
         _district_budgets(form, *contests.values())
 
 
-def turnout(form: ScenarioForm, history: History) -> None:
-    st.number_input(
-        _("Expected number of voters"),
-        1,
-        100_000_000,
-        None,
-        placeholder=_("As last time"),
-        disabled=not (last_turnout(history) or form.scenario.voters),
-        **form.bound("voters", form.scenario.voters),
+def turnout(form: ScenarioForm) -> None:
+    scenario, (left, middle, right) = form.scenario, st.columns(3)
+    voters, limit = form.bound("voters", scenario.voters), form.bound("max_choices", scenario.max_choices)
+    left.number_input(_("Expected number of voters"), 1, _MOST_VOTERS, None, placeholder=_("As last time"), **voters)
+    middle.number_input(
+        _("Picks or points for each voter"), 1, 1000, None, placeholder=_("As the campaign has it"), **limit
     )
+    kinds = {"": _("As the campaign has it")} | {kind: _(label) for kind, label in VOTE_TYPES.items()}
+    kind = form.bound("vote_type", scenario.vote_type or "", lambda kept, name: replace(kept, vote_type=name or None))
+    right.selectbox(_("Kind of ballot"), list(kinds), format_func=kinds.__getitem__, **kind)
 
 
 def edits(form: ScenarioForm) -> None:
@@ -172,7 +173,7 @@ def _rule(form: ScenarioForm, contests: list[Contest]) -> None:
         st.number_input(
             _("Votes that a project needs"),
             0,
-            100_000_000,
+            _MOST_VOTERS,
             None,
             placeholder=_("As the campaign has it"),
             **form.bound("threshold", None if threshold is None else round(threshold)),

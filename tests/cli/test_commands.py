@@ -96,6 +96,16 @@ def test_an_answer_is_blended_only_when_asked_and_after_a_saved_backtest(run_com
     assert model() == "whole-list (Oracle, pasted)"
 
 
+def test_voters_and_the_pick_limit_set_the_scale_and_leave_the_order(run_command, files):
+    many, few, fewer_voters = (
+        table(run_command("forecast", *files, "--vote-type", "approval", "--voters", voters, "--max-choices", limit))
+        for voters, limit in ((4000, 15), (4000, 5), (2000, 5))
+    )
+    assert many["project_id"].equals(few["project_id"])
+    assert 1.5 < many["predicted_votes"].sum() / few["predicted_votes"].sum() < 3
+    assert few["predicted_votes"].sum() == pytest.approx(2 * fewer_voters["predicted_votes"].sum(), rel=1e-3)
+
+
 def test_a_primer_file_moves_a_forecast_and_stays_out_of_a_backtest_that_its_author_saw(run_command, town, files):
     path = files[1].with_name("primer.csv")
     examples = town[0].projects.assign(contest="", title="More of: " + town[0].projects["title"])

@@ -80,6 +80,8 @@ def test_a_scenario_that_cannot_apply_is_refused(shortlist):
         (Scenario(excluded=("nothing",)), "no project or contest “nothing”"),
         (Scenario(excluded=tuple(shortlist.table.index)), "must stay"),
         (Scenario(budgets={CONTEST: -1}), "zero or more"),
+        (Scenario(voters=-5), "one or more"),
+        (Scenario(vote_type="shouting"), "no kind of ballot"),
         (Scenario(rule="lottery"), "no rule “lottery”"),
     ):
         with pytest.raises(UserError, match=cause):
