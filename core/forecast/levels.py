@@ -18,6 +18,7 @@ Basis = Literal["same", "regrouped", "others"]
 _GROWTH_IN_TIME = 0.15, 0.15
 _GROWTH_BETWEEN_CONTESTS = 0.6, 0.5
 _WEIGHT_OF_A_YEAR_BEFORE = 0.8
+_MOST_COMPARED = 100  # Of more results, an even sample serves, so that time does not grow with their square.
 
 
 @dataclass(frozen=True)
@@ -66,7 +67,7 @@ def carried_over(new: Outline, earlier: Sequence[tuple[int, Result]], basis: Bas
     """From results, newest first, each with its age in cycles. The more alike and recent count for more."""
     by_projects, by_budget = _GROWTH_IN_TIME if basis == "same" else _GROWTH_BETWEEN_CONTESTS
     estimates, weights = [], []
-    for age, old in earlier:
+    for age, old in earlier[:: math.ceil(len(earlier) / _MOST_COMPARED)]:
         then, now = picks_then_and_now(old.contest, old.votes, old.projects, new.contest, new.projects)
         projects, budget = math.log(new.projects / old.projects), _log_budget_ratio(new.contest, old.contest)
         log_voters = math.log(old.votes / then) + by_projects * projects + by_budget * budget

@@ -32,9 +32,11 @@ def results(run: Run) -> pd.DataFrame:
 
 
 def titles(run: Run) -> list[str]:
-    """With their ids, since titles may repeat."""
-    rows = zip(ids_of(run.paper), run.paper.projects["title"].tolist(), strict=True)
-    return [title if project == DRAFT_ID else f"{project}. {title}" for project, title in rows]
+    """With its id where a title repeats, or where the ids are the numbers that the voters' answers name."""
+    ids, names = ids_of(run.paper), run.paper.projects["title"]
+    numbered = ids == [str(line + 1) for line in range(len(ids))]
+    needs_id = numbered | names.duplicated(keep=False) | (names == "")
+    return list(names.mask(needs_id, run.paper.projects["project_id"] + ". " + names).tolist())
 
 
 def shares_by(run: Run, trait: str) -> pd.DataFrame:

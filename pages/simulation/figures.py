@@ -38,7 +38,7 @@ def bars(table: pd.DataFrame, axis: str, *, real: str = "") -> go.Figure:
     place = {"x": 0, "xref": "paper", "xanchor": "left", "yanchor": "bottom", "showarrow": False, "borderpad": 0}
     names = [place | {"y": row, "text": chart_text(label, 56)} for row, label in enumerate(table.index)]
     figure.update_yaxes(visible=False, range=[len(table) - _LABEL_PIXELS / pitch, -_LABEL_PIXELS / pitch])
-    figure.update_xaxes(title=axis, tickformat=".0%", rangemode="nonnegative")
+    figure.update_xaxes(title=axis, tickformat=".1~%", rangemode="nonnegative")
     return figure.update_layout(annotations=names, barmode="overlay", showlegend=len(table.columns) > 1)
 
 
@@ -47,7 +47,7 @@ def columns(table: pd.DataFrame, across: str, up: str, *, real: str = "") -> go.
     figure = _figure(280)
     for name, colour in _coloured(table, real):
         figure.add_bar(x=table.index, y=table[name], name=chart_text(name), marker_color=colour)
-    return figure.update_xaxes(title=across).update_yaxes(title=up, tickformat=".0%")
+    return figure.update_xaxes(title=across).update_yaxes(title=up, tickformat=".1~%")
 
 
 def lines(table: pd.DataFrame, across: str, up: str, *, real: str = "") -> go.Figure:
@@ -55,7 +55,7 @@ def lines(table: pd.DataFrame, across: str, up: str, *, real: str = "") -> go.Fi
     for name, colour in _coloured(table, real):
         line = {"color": colour, "dash": "dot" if name == real else "solid"}
         figure.add_scatter(x=table.index, y=table[name], name=chart_text(name), mode="lines", line=line)
-    return figure.update_xaxes(title=across).update_yaxes(title=up, tickformat=".0%")
+    return figure.update_xaxes(title=across).update_yaxes(title=up, tickformat=".1~%")
 
 
 def heat_map(table: pd.DataFrame) -> go.Figure:

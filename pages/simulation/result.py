@@ -63,6 +63,9 @@ def figure(value: float | None) -> str:
 
 
 def _measures(run: Run) -> None:
+    show_failures([run])
+    if run.errors.total() == len(run.votes):
+        return
     found = measures.summarise(run)
     shown = [
         (
@@ -98,7 +101,6 @@ def _measures(run: Run) -> None:
             faults=faults,
         )
         st.warning(escape(f"{invalid} {_('As in the paper, what can be read of an invalid ballot is counted.')}"))
-    show_failures([run])
 
 
 def show_failures(runs: list[Run]) -> None:

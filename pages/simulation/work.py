@@ -5,7 +5,7 @@ from functools import partial
 
 import streamlit as st
 
-from core.i18n import _, number
+from core.i18n import _, ngettext, number
 from core.jobs import Job
 from core.llm.runner import Llm
 from core.simulation.recorded import NotRecorded
@@ -75,6 +75,12 @@ def _finished_runs(job: Job[Report]) -> list[Run]:
             show_partial(job.progress.partial)
         return []
     if (usage := job.result.usage) and usage.calls:
-        counts = {name: number(getattr(usage, name)) for name in ("calls", "input_tokens", "output_tokens")}
-        st.caption(_("Calls made: {calls}. Tokens: {input_tokens} in, {output_tokens} out.", **counts))
+        made = ngettext(
+            "{count} call was made, with {read} tokens in and {written} out.",
+            "{count} calls were made, with {read} tokens in and {written} out.",
+            usage.calls,
+            read=number(usage.input_tokens),
+            written=number(usage.output_tokens),
+        )
+        st.caption(escape(made))
     return job.result.runs
