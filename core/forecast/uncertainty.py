@@ -89,7 +89,7 @@ def _usual_level_error(scale: Scale) -> float:
     return math.sqrt(np.average(variances, weights=weights))
 
 
-def measure_deviations(real: pd.DataFrame, predicted: np.ndarray | None, *, level_forecast: bool = True) -> Deviations:
+def measure_deviations(real: pd.DataFrame, predicted: np.ndarray | None) -> Deviations:
     """The errors of a forecast of finished projects. Without one, the model is taken to know nothing."""
     known = np.ones(len(real), bool) if predicted is None else ~np.isnan(predicted)
     groups = contest_numbers(real[known])
@@ -98,7 +98,7 @@ def measure_deviations(real: pd.DataFrame, predicted: np.ndarray | None, *, leve
     freedom = len(own) - len(np.unique(groups))
     own_variance = (own @ own + _USUAL_WORTH_PROJECTS * USUAL_SPREAD**2) / (freedom + _USUAL_WORTH_PROJECTS)
     level_variance = _USUAL_LEVEL_ERROR**2
-    if predicted is not None and level_forecast:
+    if predicted is not None:
         # Turnout moves once a cycle, so one cycle is thin evidence: it counts as much as the usual error.
         level_variance = (level_variance + np.mean((missed - own) ** 2)) / 2
     return Deviations(float(np.sqrt(own_variance)), float(np.sqrt(level_variance)))

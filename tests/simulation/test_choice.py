@@ -19,7 +19,7 @@ from core.text import encoder
 @pytest.fixture(autouse=True)
 def spelling_only(monkeypatch):
     """Building the encoder afresh for each test would take longer than all of them."""
-    monkeypatch.setattr(encoder, "available", lambda: False)
+    monkeypatch.setattr(encoder, "available", lambda progress=None: False)
 
 
 def demo(**details):

@@ -46,7 +46,7 @@ def test_exports_are_marked_and_pass_the_checker(mirror, tmp_path, method, voter
 
 
 def test_an_own_table_and_a_city(tmp_path, monkeypatch):
-    monkeypatch.setattr(encoder, "available", lambda: False)
+    monkeypatch.setattr(encoder, "available", lambda progress=None: False)
     (tmp_path / "list.csv").write_text("project_id,title,cost,district\n2,Pond,10,Hill\n1,Bench,20,Vale\n3,Lamp,5,Vale")
     assert report("--projects", tmp_path / "list.csv", "-k", 1, "--district", "Vale", 1)["totals"]["2"] < 30
     assert report("--city", "Brindlemouth", "--cycle", 2024, "--out", tmp_path / "town.pb")["invented_contest"]

@@ -45,7 +45,7 @@ def finish_jobs():
 def tour(app):
     for view in VIEWS:
         sound(app, view=view)
-    app.button[0].click()
+    next(button for button in app.button if button.label.startswith("Add this run")).click()
     assert sound(app).get("plotly_chart")
     for kind in ("temperature", "personas", "methods"):
         assert sound(app, view="experiments", experiment=kind).info

@@ -20,7 +20,7 @@ FORMAT_1 = Path(__file__).parents[1] / "fixtures/workspace-v1"
 
 @pytest.fixture(autouse=True)
 def spelling_only(monkeypatch):
-    monkeypatch.setattr(encoder, "available", lambda: False)
+    monkeypatch.setattr(encoder, "available", lambda progress=None: False)
 
 
 @pytest.fixture
