@@ -83,9 +83,6 @@ class Forecast:
         predictions = self.predictions.assign(votes=self.votes * factor)
         return replace(self, campaign=campaign, predictions=predictions, deviations=deviations)
 
-    def at_turnout(self, voters: float, history: History) -> "Forecast":
-        return self.expecting(history, voters)
-
 
 def _with_ballot(contest: Contest, limit: int | None, vote_type: str | None) -> Contest:
     if vote_type and vote_type != contest.vote_type:
@@ -144,11 +141,6 @@ def described(forecaster: Forecaster, blind: Campaign, predicted: pd.DataFrame, 
         )
     deviations = forecaster.deviations.for_campaign(blind, forecaster.scale)
     return Forecast(forecaster.name, blind, predicted, deviations, source, notes)
-
-
-def last_turnout(history: History) -> int:
-    """The voters in the last cycle's largest contest, or 0 where its data does not say."""
-    return max((contest.voters or 0 for past in history[-1:] for contest in past.contests.values()), default=0)
 
 
 def rounded(table: pd.DataFrame) -> pd.DataFrame:
