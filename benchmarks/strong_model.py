@@ -1,4 +1,4 @@
-"""Prompts for a strong model, its answers as recordings, and their scores. See docs/benchmarks.md.
+"""Prompts for a strong model, its answers as recordings, and their scores. See docs/strong-model.md.
 
 python -m benchmarks.strong_model prompts FOLDER   writes NAME.prompt.txt, each for a fresh chat
 python -m benchmarks.strong_model collect FOLDER   reads NAME.answer.txt into data/recordings.csv

@@ -62,13 +62,13 @@ def track_record(history: History, model: str, source: str, *, drafts: bool = Fa
 
     The original language goes before English, a whole campaign before some contests, then newer before older.
     """
-    own = [
-        record
-        for past in history
-        for record in track_records(past)
-        if (record.model, record.source, record.drafts) == (model, source, drafts)
-    ]
-    return max(own, key=_preference, default=None)
+    records = [record for past in history for record in track_records(past) if record.source == source]
+    own = [record for record in records if (record.model, record.drafts) == (model, drafts)]
+    best = max(own, key=_preference, default=None)
+    # An LLM that a quick check caught recalling a campaign's votes has proved nothing by its backtest there either.
+    if best and not drafts and any(other.recalls for other in records if other.campaign_id == best.campaign_id):
+        return replace(best, recalls=True)
+    return best
 
 
 def _preference(record: TrackRecord) -> tuple[bool, bool, int, int]:

@@ -31,7 +31,8 @@ def paste_forecast(prompt: CopyPastePrompt, key: str, use: Callable[[Forecast], 
     if submitted:
         try:
             replies = read_reply(prompt, answer, assistant, replies)
-            use(replies.forecast)
+            with st.spinner(_("Working…")):
+                use(replies.forecast)
         except UserError as error:
             st.error(escape(error))
             return

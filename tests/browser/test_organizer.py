@@ -1,5 +1,6 @@
 """The Shortlist and Compare models pages."""
 
+import html
 import json
 import re
 import threading
@@ -121,7 +122,7 @@ def test_a_scenario_stays_until_cleared_and_the_report_has_what_was_just_typed(s
     page.get_by_text("Budget, rule and turnout").click()
     for budget in (700_000, 600_000):
         page.get_by_role("spinbutton", name="Budget").fill(str(budget))
-        report = downloaded(page, "Report for a committee").read_text()
+        report = html.unescape(downloaded(page, "Report for a committee").read_text())
         assert f"Budget: €{budget:,}" in report and f"Excluded: {first}" in report
     go_to(page, "How it works")
     go_to(page, "Shortlist")

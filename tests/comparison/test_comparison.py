@@ -11,6 +11,7 @@ from core.comparison.runs import complete_run
 from core.comparison.saved import kept_forecasts, save_forecast, saved_forecasts
 from core.errors import UserError
 from core.evaluate.backtest import Backtest
+from core.evaluate.track_record import trusted
 from core.forecast.base import Options
 from core.forecast.pasted import CopyPastePrompt
 from core.forecast.prompts.whole_list import neutral_ids
@@ -20,7 +21,7 @@ from core.organizing.importing import Import
 from core.shortlist.forecasting import forecast_shortlist, saved_answer
 from core.sources.cities import load_city
 from core.workspace.campaigns import ToSave, delete_campaign, save_campaigns
-from core.workspace.forecasts import track_record
+from core.workspace.forecasts import keep_track_record, track_record
 from core.workspace.records import FORECASTS, RUNS, TRACK_RECORDS, BacktestRun
 
 ORACLE = "whole-list (Oracle, pasted)"
@@ -126,6 +127,14 @@ def test_an_english_or_one_district_backtest_leaves_the_track_record_in_use(city
         paste(other, reply(other, sign=-1))
     record = track_record(city.history, "whole-list", "Oracle, pasted")
     assert (record.cycle, record.projects, record.english) == (2024, 54, False) and record.tau > 0.9
+
+
+def test_a_backtest_earns_nothing_once_a_quick_check_finds_the_votes_recalled(city):
+    test = Backtest.of(city, 2024)
+    paste(test, reply(test))
+    record = track_record(city.history, "whole-list", "Oracle, pasted")
+    keep_track_record(replace(record, model="ic", drafts=True, recalls=True), test.result)
+    assert trusted(record) and not trusted(track_record(city.history, "whole-list", "Oracle, pasted"))
 
 
 def test_deleting_an_answer_takes_its_track_record_and_nothing_else(city):
