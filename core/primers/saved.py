@@ -23,6 +23,8 @@ from .prompt import PrimerPrompt
 from .table import read_primer
 from .writing import pasted_primer, write_primer
 
+_GAIN_KEPT_SECONDS = 7 * 24 * 3600  # A new release of the model may weigh the primer otherwise.
+
 
 @dataclass(frozen=True, eq=False)
 class CityPrimer:
@@ -103,6 +105,7 @@ def _gain(primer: Primer, history: History) -> PrimerGain | None:
     key = digest(primer.fingerprint, [past.fingerprint for past in history], encoder.available())
     if (stored := store.get(key)) is None:
         gain = primer_gain(primer, history)
-        stored = store[key] = json.dumps(gain and astuple(gain)).encode()
+        stored = json.dumps(gain and astuple(gain)).encode()
+        store.set(key, stored, expire=_GAIN_KEPT_SECONDS)
     fields = json.loads(stored)
     return PrimerGain(*fields) if fields else None
