@@ -32,20 +32,35 @@ _SCHEMA = [(name, "str") for name in TEXT_COLUMNS] + [(name, "float64") for name
 
 @dataclass(frozen=True)
 class Contest:
-    """One list of projects competing for one budget under one rule."""
+    """One list of projects competing for one budget under one rule.
+
+    Args:
+        id: What the projects' `contest` column holds.
+        name: Recurs from cycle to cycle, unlike the id. Empty for the city-wide contest.
+        budget: The whole budget, envelopes included.
+        rule: One of `rules.RULES`. A greedy rule stands in for any other.
+        threshold: The votes that a project needs, under every greedy rule but plain "greedy".
+        vote_type: "approval", "choose-1", "cumulative" or "ordinal".
+        max_choices: How many projects a voter may pick or rank.
+        voters: How many voted. No forecast of this contest sees it.
+        district_budgets: Envelopes, as (district, amount). Each district's projects then compete apart.
+        common_pot: Whether what the envelopes leave of the budget goes to the most voted of the rest.
+        category_budgets: Envelopes by category, where there are none by district.
+        max_points: What a voter shares out on a cumulative ballot.
+    """
 
     id: str
-    name: str = ""  # Recurs from cycle to cycle, unlike the id. Empty for the city-wide contest.
+    name: str = ""
     budget: float | None = None
     rule: str = "unknown"
-    threshold: float = 0  # The votes that a project needs under greedy-threshold.
+    threshold: float = 0
     vote_type: str = "approval"
     max_choices: int | None = None
-    voters: int | None = None  # Known only after the vote.
-    district_budgets: tuple[tuple[str, float], ...] = ()  # Envelopes: each district's projects compete apart.
-    common_pot: bool = False  # Whether what the envelopes leave of `budget` then goes to the most voted of the rest.
-    category_budgets: tuple[tuple[str, float], ...] = ()  # Envelopes by category, where there are none by district.
-    max_points: int | None = None  # What a voter shares out on a cumulative ballot.
+    voters: int | None = None
+    district_budgets: tuple[tuple[str, float], ...] = ()
+    common_pot: bool = False
+    category_budgets: tuple[tuple[str, float], ...] = ()
+    max_points: int | None = None
 
     @property
     def label(self) -> str:
@@ -95,19 +110,27 @@ class Ballot:
 class Campaign:
     """A city's contests in one cycle.
 
-    `projects` gets every column of the schema, with "" for unknown text and NaN for unknown numbers:
-
         Campaign("Lyon", 2026, pd.DataFrame({"contest": "main", "project_id": ["1"], "title": ["Trees"]}))
+
+    Args:
+        city: Its name, or "" where the source does not say.
+        cycle: The year, or 0 where the source does not say.
+        projects: A row for each. It gets every column of the schema, with "" for unknown text and NaN for numbers.
+        contests: By id. One that the projects name and this lacks has no budget.
+        currency: An ISO code, such as "EUR".
+        language: That of the projects' texts, such as "fr".
+        invented: Whether the data is made up, which the pages then say.
+        id: What saved records know it by. Empty for a file that was only read.
     """
 
     city: str
-    cycle: int  # The year, or 0 where the source does not say.
+    cycle: int
     projects: pd.DataFrame
     contests: Mapping[str, Contest] = field(default_factory=dict)
     currency: str = ""
     language: str = ""
     invented: bool = False
-    id: str = ""  # What saved records know it by. Empty for a file that was only read.
+    id: str = ""
 
     def __post_init__(self) -> None:
         projects = _validated(self.projects)

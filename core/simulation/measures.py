@@ -33,7 +33,11 @@ class Summary:
 
 
 def summarise(run: Run) -> Summary:
-    """A run's agreement with the real result, its overlap with real ballots, its diversity and its faults."""
+    """A run's agreement with the real result, its overlap with real ballots, its diversity and its faults.
+
+    Args:
+        run: What `simulate` returned.
+    """
     projects = len(run.paper.projects)
     return Summary(
         voters=len(run.votes),

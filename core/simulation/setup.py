@@ -39,11 +39,18 @@ PERSONA_SOURCES = {
 
 @dataclass(frozen=True)
 class Mix:
-    """An invented electorate. Weights are relative; where none are given, all are equal."""
+    """An invented electorate. Weights are relative; where none are given, all are equal.
+
+    Args:
+        districts: How common each is as a voter's home.
+        interests: How much voters care about each category.
+        district_priority: How much a project's district matters to the average voter, from 0 (not at all) to 4.
+        category_priority: The same for its category.
+        cost_priority: The same for its cost.
+    """
 
     districts: dict[str, float] = field(default_factory=dict)
     interests: dict[str, float] = field(default_factory=dict)
-    # How much each matters to the average voter, from 0 (not at all) to 4 (extremely).
     district_priority: float = 2
     category_priority: float = 3
     cost_priority: float = 1
