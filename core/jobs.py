@@ -23,14 +23,24 @@ class Cancelled(Exception):
 
 @dataclass
 class Progress:
-    """Handed to long work, which reports through it and is stopped through it."""
+    """Handed to long work, which reports through it and is stopped through it.
+
+    Attributes:
+        listener: Called after each step.
+        label: What is being done.
+        done: The steps so far.
+        total: The steps in all.
+        unit: "bytes", or empty for steps.
+        partial: Whatever the work can already show.
+        cancelled: Set it to stop the work.
+    """
 
     listener: Callable[["Progress"], None] | None = None
     label: str = ""
     done: int = 0
     total: int = 0
-    unit: str = ""  # "bytes", or empty for steps.
-    partial: Any = None  # Whatever the work can already show.
+    unit: str = ""
+    partial: Any = None
     cancelled: threading.Event = field(default_factory=threading.Event)
 
     def start(self, label: str, total: int, unit: str = "") -> None:

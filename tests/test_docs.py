@@ -12,7 +12,7 @@ PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *(ROOT / "docs").glob("*.md"
 
 
 @pytest.fixture
-def run_python(encoder, tmp_path):
+def run_python(any_encoder, tmp_path):
     (tmp_path / "ballotcast").symlink_to(ROOT)
 
     def run(code):

@@ -15,14 +15,23 @@ from .forms import Form, schema_of
 
 @dataclass(frozen=True)
 class Request:
-    """One question. `stable` is what many requests share: it comes first, so that it is computed once."""
+    """One question.
+
+    Attributes:
+        stable: The prefix that many requests share. It comes first, so that it is computed once.
+        question: The rest of the prompt.
+        form: The shape of the answer. Without one, the answer is free text.
+        temperature: From 0 to 2.
+        max_tokens: The longest answer.
+        sample: Requests that differ only in this are independent draws, and are cached apart.
+    """
 
     stable: str
     question: str
-    form: type[Form] | None = None  # Without one, the answer is free text.
+    form: type[Form] | None = None
     temperature: float = 0.0
     max_tokens: int = 500
-    sample: int = 0  # Requests that differ only in this are independent draws, and are cached apart.
+    sample: int = 0
 
     @property
     def schema(self) -> dict[str, Any] | None:

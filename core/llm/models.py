@@ -26,12 +26,19 @@ __all__ = [
 
 @dataclass(frozen=True)
 class LlmChoice:
-    """A model at an endpoint (OpenAI's, without `base_url`), or `local:<Hugging Face id or folder>`."""
+    """Which language model to open.
+
+    Attributes:
+        name: Its name at the endpoint, or `local:<Hugging Face id or folder>`.
+        base_url: The endpoint. Without it, OpenAI's.
+        api_key: It is sent to that endpoint alone.
+        prices: Per million tokens, in and out, in place of the settings'.
+    """
 
     name: str
     base_url: str = ""
     api_key: str = field(default="", repr=False)
-    prices: tuple[float, float] | None = None  # Per million tokens, in and out, in place of the settings'.
+    prices: tuple[float, float] | None = None
 
 
 def configured_choice() -> LlmChoice | None:
@@ -45,7 +52,11 @@ def configured_choice() -> LlmChoice | None:
 
 
 def open_model(choice: LlmChoice) -> ChatModel:
-    """Nothing is loaded or sent until the model is used. The same choice gives the same object."""
+    """The model, for `Llm`. Nothing is loaded or sent until it is used.
+
+    Args:
+        choice: The same choice gives the same object.
+    """
     if not choice.name.removeprefix(LOCAL_PREFIX).strip():
         raise UserError(_("Give the name of a language model."))
     given = settings()

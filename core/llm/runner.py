@@ -78,7 +78,14 @@ class Estimate:
 
 
 class Llm:
-    """A model with a cache in front. With `private`, no prompt or answer is read from or written to the disk."""
+    """A model with a cache in front.
+
+    Args:
+        model: From `open_model`.
+        private: No prompt or answer is read from or written to the disk.
+        allowance: The visitor's caps that its calls count against.
+        prices: Per million tokens, in and out, in place of the settings'.
+    """
 
     def __init__(
         self,

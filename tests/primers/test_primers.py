@@ -87,7 +87,7 @@ def test_failed_rounds_are_named_and_only_they_are_asked_again(scripted):
     assert len(write_primer(PROMPT, llm)[0].examples) == 24 and len(llm.model.requests) == len(ROUNDS) + 2
 
 
-def test_a_primer_goes_from_a_prompt_through_files_into_a_forecast(run_command, encoder, tmp_path):
+def test_a_primer_goes_from_a_prompt_through_files_into_a_forecast(run_command, any_encoder, tmp_path):
     past, new, answer, out = (tmp_path / name for name in ("past.csv", "new.csv", "answer.txt", "primer.csv"))
     as_table(TOWN[:2]).to_csv(past, index=False)
     as_table(TOWN[2:]).drop(columns="votes").to_csv(new, index=False)
