@@ -16,7 +16,8 @@ from ..forecast.learned.model import Learned
 from ..forecast.prompts.ic import InContext
 from ..forecast.prompts.per_project import PerProject
 from ..forecast.prompts.rag import Rag
-from ..forecast.run import Forecast, before, forecast
+from ..forecast.own_results import before
+from ..forecast.run import Forecast, forecast
 from ..i18n import _, number, percent
 from ..jobs import Progress
 from ..llm.runner import Estimate, Llm

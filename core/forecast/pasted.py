@@ -7,7 +7,8 @@ from ..errors import UserError
 from ..i18n import _
 from .base import Options
 from .prompts.whole_list import WholeList
-from .run import Forecast, before, described
+from .own_results import before
+from .run import Forecast, described
 
 _MOST_SOURCE_CHARACTERS = 60
 
