@@ -10,7 +10,6 @@ from ..forecast.learned.reasons import REASON_LABELS
 from ..forecast.run import rule_notes
 from ..i18n import N_, _, money, ngettext, number, percent
 from ..rules import describe_rule, outcome_note
-from ..text import encoder
 from .desk import Assessment, Desk
 from .labels import for_reader, funded_label
 from .standings import Placing, Standings
@@ -177,6 +176,6 @@ def caveats(desk: Desk, contest: str) -> list[str]:
     # Not the model's own notes, which are in the language of whoever first opened the city.
     if desk.model.primers:
         found.append(_("The instant forecast also learned from example projects that an AI invented for this city."))
-    if not encoder.available():
+    if not desk.has_encoder:
         found.append(_("The text encoder could not be downloaded, so texts are compared by their spelling alone."))
     return [caveat for caveat in found if caveat]

@@ -16,6 +16,7 @@ from ..forecast.primer import Primer
 from ..forecast.scale import log_votes, spreads
 from ..i18n import N_
 from ..jobs import Progress
+from ..text import encoder
 from ..text.instructions import addresses_model
 from .draft import Draft
 from .padding import Padding
@@ -52,11 +53,18 @@ class Assessment:
 
 
 class Desk:
-    """A city, ready for drafts: `Desk(history).assess(Draft("Trees"), contest_id)`."""
+    """A city, ready for drafts: `Desk(history).assess(Draft("Trees"), contest_id)`.
+
+    Args:
+        history: The city's finished campaigns, oldest first. A draft is placed in the last.
+        progress: Told how far the fit is.
+        primers: The city's, from `primers_for`.
+    """
 
     def __init__(self, history: History, progress: Progress | None = None, primers: Sequence[Primer] = ()) -> None:
         progress = progress or Progress()
         self.model = Learned(Options(progress=progress, primers=tuple(primers))).fit(history)
+        self.has_encoder = encoder.available()
         self.history = self.model.history
         self.deviations = self.model.draft_deviations
         self.tau = draft_tau(self.model)

@@ -115,7 +115,7 @@ def test_on_a_phone_results_errors_and_the_invented_notice_are_in_sight(serve, n
     expect(page.get_by_role("link", name="Past projects")).not_to_be_in_viewport()
 
 
-def test_faults_stand_at_their_fields_and_versions_keep_all_of_a_draft(serve, page, settle, choose):
+def test_faults_stand_at_their_fields_and_versions_keep_all_of_a_draft(encoder, serve, page, settle, choose):
     page.goto(serve())
     submit(page, settle, "", Description="Kept text", Cost="99000000")
     expect(page.get_by_text("Give your proposal a title.")).to_be_visible()

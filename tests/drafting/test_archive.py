@@ -30,7 +30,7 @@ def test_a_contest_filter_holds_across_spellings_and_cycles_without_that_contest
     assert "Südend" in archive.choices(archive.past_projects(history, [2018]), "contest", ["Südend"])
 
 
-def test_a_search_returns_every_match_and_nothing_for_gibberish(town):
+def test_a_search_returns_every_match_and_nothing_for_gibberish(town, encoder):
     projects = archive.past_projects(town)
 
     def titles(query, among=projects):
