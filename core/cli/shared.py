@@ -13,6 +13,7 @@ from ..jobs import Progress
 _MOST_ANSWER_BYTES = 5_000_000
 EXISTING = click.Path(exists=True, path_type=Path)
 NEW_FILE = click.Path(dir_okay=False, path_type=Path)
+READING_OPTIONS = ("columns", "decimal", "sheet")  # What `table_options` gives a command.
 
 
 def _mapping(ctx: click.Context, option: click.Parameter, pairs: tuple[str, ...]) -> dict[str, str]:
