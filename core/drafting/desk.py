@@ -98,6 +98,8 @@ class Desk:
             return unplaced
         steps = (self.model.draft_reasons(rivals, alone) - usual) * spreads(standings.projects)[0]
         typical = float(np.exp(log_votes(standings.projects["votes"]).mean()))
+        if not draft.category:  # Then it is no reason of this draft's, but part of where any such draft starts.
+            typical *= float(np.exp(steps.pop("category")))
         votes = typical * float(np.exp(steps.sum()))
         # Shares of the logarithm, scaled so that they add up in votes too.
         reasons = steps * ((votes - typical) / steps.sum() if steps.sum() else typical)

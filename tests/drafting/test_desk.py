@@ -60,6 +60,8 @@ def test_the_reasons_add_up_to_the_forecast(desk):
     assert sum(step.votes for step in steps) == total.votes == round(version.placing.votes)
     assert all(0 <= step.start <= step.start + step.length <= 1 + 1e-9 for step in steps)
     assert version.low < version.placing.votes < version.high
+    assert "category" not in version.reasons
+    assert "category" in desk.assess(replace(TREES, category="Parks and greenery"), CONTEST).reasons
 
 
 def test_the_price_changes_only_the_chance(desk, town):
