@@ -14,7 +14,7 @@ from core.sources.cities import load_city
 from core.sources.files import as_table
 from core.workspace.records import Scenario
 
-pytestmark = pytest.mark.usefixtures("encoder")
+pytestmark = pytest.mark.usefixtures("any_encoder")
 
 
 def table(result):
@@ -29,7 +29,7 @@ def files(town, tmp_path):
     return "--history", tmp_path / "past.csv", "--projects", tmp_path / "new.csv"
 
 
-def test_the_papers_files_beat_the_paper_whatever_their_order(run_command, mirror, tmp_path):
+def test_the_papers_files_beat_the_paper_whatever_their_order(run_command, mirror, encoder, tmp_path):
     data = mirror / "juano-/toulouse-pb-ia/data"
     real = pd.read_csv(data / "tls24_projects.csv", sep=";")
     real.sample(frac=1, random_state=3).drop(columns="votes").to_csv(tmp_path / "blind.csv", sep=";", index=False)
