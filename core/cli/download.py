@@ -7,6 +7,7 @@ from ..evaluate.recordings import recorded_contests, recordings
 from ..forecast.base import Options
 from ..forecast.registry import create
 from ..jobs import Progress
+from ..primers.saved import primers_for
 from ..settings import settings
 from ..simulation import zurich
 from ..simulation.recorded import RECORDINGS, recording
@@ -34,7 +35,8 @@ def command(city: str) -> None:
     encoder.load(progress)
     for campaign in loaded.campaigns:
         encoder.encode(campaign.projects["title"].tolist(), progress=progress)
-    create("learned", Options(progress=progress)).fit(loaded.history)  # This reads the descriptions too.
+    options = Options(progress=progress, primers=primers_for(loaded.id, loaded.history))
+    create("learned", options).fit(loaded.history)  # This reads the descriptions and the primers too.
     gaps = [loaded.gaps()]
     for campaign in filter(recorded_contests, loaded.campaigns):
         if not (recordings(campaign) and recordings(campaign, english=True)):

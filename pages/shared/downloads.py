@@ -97,6 +97,9 @@ def _retry() -> None:
     for key, job in find_jobs("download").items():
         if not job.running:
             forget_job(key)
+    for key, desk in find_jobs("desk").items():
+        if desk.result and not desk.result.has_encoder:
+            forget_job(key)
 
 
 def _key(name: str) -> tuple[str, str]:
