@@ -31,6 +31,7 @@ from core.text.words import fold
 MODELS = {
     ("Toulouse", 2024): ("ic", "rag", "whole-list"),
     ("Wrocław", 2017): ("ic", "rag", "whole-list"),
+    ("Poznań", 2025): ("whole-list",),
 }
 BATCH = 50
 _FIGURES = ["tau", "tau_low", "tau_high", "tau_b", "jaccard", "projects"]

@@ -72,7 +72,7 @@ class Comparison:
         sentence, best = self.scores.verdict(usable_here), taus.idxmax()
         if best in usable_here:
             return sentence
-        lead = _("{model} did better still, with τ {tau}.", model=best, tau=number(taus[best], 2))
+        lead = _("{model} did better, with τ {tau}.", model=best, tau=number(taus[best], 2))
         return f"{sentence} {lead}"
 
     def describe_part(self, scores: Scores) -> str:
