@@ -9,8 +9,8 @@ import numpy as np
 import pandas as pd
 
 from core.campaign import Campaign, History
-from core.evaluate.scores import FEWEST_PROJECTS
 from core.forecast.learned import features, kernel, list_numbers, model, prior, reasons, sample
+from core.forecast.learned.checks import FEWEST_PROJECTS
 from core.forecast.learned.concepts import LEXICON
 from core.forecast.learned.refit import refit, training_data
 from core.jobs import Progress
