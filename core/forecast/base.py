@@ -23,14 +23,24 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Options:
-    """Each forecaster takes what concerns it."""
+    """Each forecaster takes what concerns it.
+
+    Attributes:
+        llm: For the forecasters that ask one.
+        english: Prompts in English, whatever the city's language.
+        shuffles: How many orders of the list `whole-list` averages over.
+        draft: Each project is a draft that would join the last cycle's list.
+        dimension: The PCA dimension of `pvm` and `knn`. None picks it on the history.
+        primers: `learned` uses those whose authors saw nothing later than its history.
+        progress: Told how far the work is, and able to cancel it.
+    """
 
     llm: "Llm | None" = None
-    english: bool = False  # Prompts in English, whatever the city's language.
-    shuffles: int = 1  # How many orders of the list `whole-list` averages over.
-    draft: bool = False  # The one project to forecast would join the last cycle's list.
-    dimension: int | None = None  # The PCA dimension of `pvm` and `knn`; None picks it on the history.
-    primers: tuple[Primer, ...] = ()  # `learned` uses those whose authors saw nothing later than its history.
+    english: bool = False
+    shuffles: int = 1
+    draft: bool = False
+    dimension: int | None = None
+    primers: tuple[Primer, ...] = ()
     progress: Progress = field(default_factory=Progress)
 
 

@@ -23,6 +23,12 @@ def usable(history: History) -> list[str]:
 
 
 def create(name: str, options: Options | None = None) -> Forecaster:
+    """A forecaster, for `forecast`.
+
+    Args:
+        name: "learned", "cost", "pvm", "knn", "nc", "rag", "rag-sb", "ic" or "whole-list".
+        options: The LLM that the last five need, primers and the rest.
+    """
     if name not in FORECASTERS:
         raise UserError(_("There is no model “{name}”. Choose from: {names}.", name=name, names=", ".join(FORECASTERS)))
     return FORECASTERS[name](options)

@@ -11,7 +11,7 @@ from core.forecast.learned.model import Learned
 from core.forecast.primer import PRIMER_COLUMNS, Primer
 from core.forecast.run import forecast
 
-pytestmark = pytest.mark.usefixtures("encoder")
+pytestmark = pytest.mark.usefixtures("any_encoder")
 
 
 def primer_like(campaign, last_cycle, votes=None):
