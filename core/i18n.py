@@ -56,6 +56,8 @@ def N_(message: str) -> str:
 
 def number(value: float, digits: int = 0) -> str:
     pattern = "#,##0." + "0" * digits if digits else "#,##0"
+    if round(value, digits) == 0:
+        value = 0  # Or a tiny negative number reads "-0.00".
     return numbers.format_decimal(value, pattern, locale=language.get())
 
 

@@ -76,6 +76,7 @@ def test_pages_show_no_untranslated_literal():
 def test_numbers_and_money_are_local():
     assert set(i18n.languages()) >= {"en", "fr", "pl"}
     assert i18n.money(12500, "EUR") == "€12,500"
+    assert i18n.number(-0.001, 2) == "0.00"
     assert i18n.money(12500, "PLN") == "PLN\u00a012,500"
     i18n.language.set("pl")
     assert i18n.money(12500, "PLN").split() == ["12", "500", "zł"]

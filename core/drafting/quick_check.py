@@ -13,10 +13,10 @@ from ..evaluate.track_record import FEWEST_PROJECTS, measure_record
 from ..forecast.base import Options, predictions
 from ..forecast.cost import Cost
 from ..forecast.learned.model import Learned
+from ..forecast.own_results import before
 from ..forecast.prompts.ic import InContext
 from ..forecast.prompts.per_project import PerProject
 from ..forecast.prompts.rag import Rag
-from ..forecast.own_results import before
 from ..forecast.run import Forecast, forecast
 from ..i18n import _, number, percent
 from ..jobs import Progress

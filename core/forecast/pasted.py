@@ -6,8 +6,8 @@ from ..campaign import Campaign, History
 from ..errors import UserError
 from ..i18n import _
 from .base import Options
-from .prompts.whole_list import WholeList
 from .own_results import before
+from .prompts.whole_list import WholeList
 from .run import Forecast, described
 
 _MOST_SOURCE_CHARACTERS = 60

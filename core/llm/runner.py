@@ -124,6 +124,12 @@ class Llm:
             return None
         return (input_tokens * input_price + output_tokens * output_price) / 1e6
 
+    def cached(self, request: Request) -> Answer | None:
+        """The answer that this request already has, without a call."""
+        stored = _from_cache(self._store().get(self._key(request)))
+        answer = stored and _with_value(request, stored)
+        return answer if answer and not answer.error else None
+
     def ask(
         self,
         requests: Sequence[Request],
@@ -146,10 +152,8 @@ class Llm:
                 on_answer(position, answer)
             progress.advance()
 
-        store = self._store()
         for position, request in enumerate(requests):
-            known = _from_cache(store.get(self._key(request)))
-            if known and not (known := _with_value(request, known)).error:
+            if known := self.cached(request):
                 self._count(known)
                 deliver(position, known)
             else:

@@ -26,7 +26,7 @@ def layout(setup: Setup, projects: int) -> tuple[np.ndarray, np.ndarray]:
     forwards = np.broadcast_to(np.arange(projects), shape)
     backwards = forwards[:, ::-1]
     if setup.order == "shuffled":
-        return np.random.default_rng([setup.seed, 3]).random(shape).argsort(axis=1), forwards + 1
+        return np.random.default_rng([setup.seed, 3, setup.shuffle]).random(shape).argsort(axis=1), forwards + 1
     standing = backwards if setup.order == "reversed-order" else forwards
     return standing, (forwards if setup.order == "original" else backwards) + 1
 

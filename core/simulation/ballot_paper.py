@@ -9,6 +9,7 @@ from ..campaign import Campaign
 from ..errors import UserError
 from ..i18n import _
 from ..text.names import listed_names
+from ..text.personal import scrub
 
 MOST_PROJECTS = 500
 DRAFT_ID = "your-draft"
@@ -26,6 +27,7 @@ def ballot_paper(campaign: Campaign, contest: str) -> Campaign:
 def with_draft(paper: Campaign, draft: Mapping[str, object]) -> Campaign:
     """In the middle of the list, since either end would favour it with some models."""
     row = {column: draft.get(column) for column in PRINTED} | {"contest": paper.contest.id, "project_id": DRAFT_ID}
+    row["title"] = scrub(str(row["title"] or ""))
     rows = paper.projects.to_dict("records")
     rows.insert(len(rows) // 2, row)
     return paper.with_projects(pd.DataFrame(rows))

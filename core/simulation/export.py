@@ -8,7 +8,7 @@ from ..sources.pb import PbFile, write_pb
 from ..spreadsheets import to_csv
 from .ballot_paper import categories_of
 from .measures import marks
-from .run import Run, score_matrix
+from .run import Run, Vote, score_matrix
 from .setup import POINTS
 
 _VOTE_TYPES = {"cumulative": "cumulative", "ranked": "ordinal"}
@@ -17,7 +17,8 @@ _COUNTRIES = ("France", "Hungary", "Netherlands", "Poland", "Switzerland")
 
 
 def ballots_csv(run: Run) -> bytes:
-    """A row for every voter, failed and invalid ones too."""
+    """A row for every voter, failed and invalid ones too. `counted` is what each project of `vote` got for it."""
+    worth = {vote.voter: scores[list(vote.choices)] for vote, scores in zip(run.counted, run.scores, strict=True)}
     rows = [
         {
             "simulated_voter": ballot.voter_id,
@@ -27,17 +28,22 @@ def ballots_csv(run: Run) -> bytes:
             "error": vote.error,
             "persona": run.personas[vote.voter].describe() if run.personas and run.setup.personas else "",
             "answer": vote.answer,
+            "counted": ",".join(f"{score:g}" for score in worth.get(vote.voter, [])),
         }
         for vote, ballot in zip(run.votes, run.ballots(run.votes), strict=True)
     ]
     return to_csv(pd.DataFrame(rows))
 
 
+def valid_votes(run: Run) -> list[Vote]:
+    return [vote for vote in run.counted if not vote.faults and all(points % 1 == 0 for points in vote.points)]
+
+
 def ballots_pb(run: Run) -> bytes:
     """Pabulib's format has no place for a ballot that breaks the rules, so it holds the valid ones and says so."""
     paper, setup = run.paper, run.setup
     projects, budget = paper.projects, paper.contest.total_budget
-    valid = [vote for vote in run.counted if not vote.faults and all(points % 1 == 0 for points in vote.points)]
+    valid = valid_votes(run)
     if not valid or not budget or projects["cost"].isna().any():
         raise UserError(_("A .pb file needs a budget, a cost for every project and at least one valid ballot."))
     country = paper.contest.id.partition("_")[0]

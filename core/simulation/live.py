@@ -26,6 +26,16 @@ class _Voter:
     named: dict[int, float] = field(default_factory=dict)
     turns: list[tuple[Request, Answer]] = field(default_factory=list)
 
+    def next_request(self, prompts: Prompts) -> Request:
+        return prompts.ballot(self.number, self.thoughts, list(self.named))
+
+    def add_picks(self, setup: Setup, answer: Answer) -> bool:
+        """Whether to ask for the rest: no endpoint can be told that picks must differ."""
+        before = len(self.named)
+        if not answer.error:
+            self.named |= read_text(answer.text, setup.method) if setup.free_text else Counter(answer.value.projects)
+        return not setup.free_text and setup.method in ("k-approval", "ranked") and before < len(self.named) < setup.k
+
 
 @dataclass(frozen=True)
 class LiveVoters:
@@ -36,16 +46,17 @@ class LiveVoters:
         return self.llm.model.name
 
     def requests(self, paper: Campaign, personas: Sequence[Persona], setup: Setup) -> list[Request]:
-        """What will be asked, as far as can be known beforehand."""
-        prompts, voters = Prompts(paper, personas, setup), range(setup.count)
-        if not setup.thinking:
-            return [prompts.ballot(voter) for voter in voters]
-        reflections = [prompts.thought(voter) for voter in voters]
-        if self.llm.estimate(reflections).calls:
-            thoughts = ["word " * THOUGHT_TOKENS] * setup.count
-        else:
-            thoughts = [answer.value.thoughts for answer in self.llm.ask(reflections)]
-        return [*reflections, *map(prompts.ballot, voters, thoughts)]
+        """What will be asked, as far as the answers that are already here tell."""
+        prompts, asked = Prompts(paper, personas, setup), []
+        for voter in map(_Voter, range(setup.count)):
+            if setup.thinking:
+                asked.append(prompts.thought(voter.number))
+                reflection = self.llm.cached(asked[-1])
+                voter.thoughts = reflection.value.thoughts if reflection else "word " * THOUGHT_TOKENS
+            asked.append(voter.next_request(prompts))
+            while (answer := self.llm.cached(asked[-1])) and voter.add_picks(setup, answer):
+                asked.append(voter.next_request(prompts))
+        return asked
 
     def vote(
         self, paper: Campaign, personas: Sequence[Persona], setup: Setup, progress: Progress, cast: OnVote
@@ -55,7 +66,7 @@ class LiveVoters:
         if setup.thinking:
             voters = self._reflect(prompts, voters, progress, cast)
         while voters:
-            requests = [prompts.ballot(voter.number, voter.thoughts, list(voter.named)) for voter in voters]
+            requests = [voter.next_request(prompts) for voter in voters]
             unfinished: list[_Voter] = []
             on_answer = partial(_receive, prompts, voters, requests, unfinished, cast)
             self.llm.ask(requests, progress, on_answer=on_answer)
@@ -82,13 +93,9 @@ def _receive(
     at: int,
     answer: Answer,
 ) -> None:
-    setup, voter = prompts.setup, voters[at]
+    voter = voters[at]
     voter.turns.append((requests[at], answer))
-    before = len(voter.named)
-    if not answer.error:
-        voter.named |= read_text(answer.text, setup.method) if setup.free_text else Counter(answer.value.projects)
-    # No endpoint can be told that picks must differ, so a voter who repeats one is asked for the rest.
-    if not setup.free_text and setup.method in ("k-approval", "ranked") and before < len(voter.named) < setup.k:
+    if voter.add_picks(prompts.setup, answer):
         unfinished.append(voter)
     else:
         cast(_vote(prompts, voter))

@@ -1,6 +1,11 @@
-"""Telling an effect from the luck of which voters were drawn. Every bound is at 95%."""
+"""Telling an effect from the luck of which voters were drawn.
 
+An experiment claims an effect that is not there at most 5% of the time. Most make two tests, which share that risk.
+"""
+
+from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import combinations
 
 import numpy as np
 
@@ -9,6 +14,8 @@ from .run import Run
 
 DRAWS = 400
 TAU_DRAWS = 100
+RISK = 0.05
+_ERRORS = 2.24  # How many standard errors chance passes, either way, with half that risk.
 
 
 @dataclass(frozen=True)
@@ -36,7 +43,21 @@ def shift(first: Run, second: Run) -> Shift:
     middle = (ours + theirs).sum(axis=0) / 2
     chance = _moved(middle + swapped, middle - swapped)
     moved = float(_moved(ours.sum(axis=0), theirs.sum(axis=0)))
-    return Shift(moved, float(np.quantile(chance, 0.95)) + 1e-9, float(chance.mean()))
+    return Shift(moved, float(np.quantile(chance, 1 - RISK / 2)) + 1e-9, float(chance.mean()))
+
+
+def mean_agreement(runs: Sequence[Run]) -> tuple[float, float]:
+    """The mean τ between these runs' results, and the least that chance would give. NaN if a result has no order.
+
+    A permutation test: if the setting made no difference, each of a voter's ballots could be in any of the runs.
+    """
+    ballots = [_by_voter(run) / run.totals.sum() for run in runs]
+    places = np.tile(np.arange(len(runs)), (TAU_DRAWS, len(ballots[0]), 1))
+    dealt = np.random.default_rng(0).permuted(places, axis=2)
+    totals = [sum((dealt[:, :, at] == run) @ ballots[run] for run in range(len(runs))) for at in range(len(runs))]
+    chance = np.mean([taus(one, other) for one, other in combinations(totals, 2)], axis=0)
+    found = np.mean([taus(one.totals[None], other.totals) for one, other in combinations(runs, 2)])
+    return float(found), float(np.quantile(chance, RISK, method="lower"))
 
 
 def resampled_totals(run: Run, seed: int) -> np.ndarray:
@@ -45,15 +66,15 @@ def resampled_totals(run: Run, seed: int) -> np.ndarray:
 
 
 def taus(totals: np.ndarray, others: np.ndarray) -> np.ndarray:
-    """τ for each row of `totals`, against the same row of `others` or its only one."""
+    """τ for each row of `totals`, against the same row of `others` or its only one. NaN where either has no order."""
     pairs = zip(totals, np.broadcast_to(others, totals.shape), strict=True)
-    return np.array([agreement(ours, theirs) or 0 for ours, theirs in pairs])
+    return np.array([agreement(ours, theirs) for ours, theirs in pairs], dtype=float)
 
 
 def agrees_better(run: Run, other: Run, humans: np.ndarray) -> bool:
     """Whether the run is closer to the humans than the other, beyond chance."""
     gains = taus(resampled_totals(run, 1), humans) - taus(resampled_totals(other, 2), humans)
-    return bool(np.quantile(gains, 0.025) > 0)
+    return bool(gains.mean() > _ERRORS * gains.std() + 1e-6)
 
 
 def diversity(run: Run) -> tuple[float, float]:
@@ -64,7 +85,7 @@ def diversity(run: Run) -> tuple[float, float]:
 
 def diversity_differs(run: Run, other: Run) -> bool:
     (ours, our_error), (theirs, their_error) = diversity(run), diversity(other)
-    return bool(abs(ours - theirs) > 1.96 * np.hypot(our_error, their_error) + 1e-6)
+    return bool(abs(ours - theirs) > _ERRORS * np.hypot(our_error, their_error) + 1e-6)
 
 
 def _by_voter(run: Run) -> np.ndarray:

@@ -10,12 +10,12 @@ from ..text.names import each_name
 from .ballot_forms import layout
 from .ballot_paper import DRAFT_ID, PRINTED, categories_by_project, ids_of
 from .measures import agreement, human_totals, marks
-from .run import Run
+from .run import Run, Vote
 
 
 def ranks(totals: np.ndarray) -> np.ndarray:
-    """1 for the most votes. Ties share their mean rank."""
-    return pd.Series(totals).rank(ascending=False).to_numpy()
+    """1 for the most votes. Tied projects share the best of their places."""
+    return pd.Series(totals).rank(ascending=False, method="min").to_numpy()
 
 
 def results(run: Run) -> pd.DataFrame:
@@ -29,6 +29,20 @@ def results(run: Run) -> pd.DataFrame:
         human_share=real / max(np.nansum(real), 1),
         human_rank=ranks(real),
     )
+
+
+def charted(table: pd.DataFrame, most: int) -> pd.Series:
+    """Which rows of `results` a chart of `most` shows: the draft, and the simulated and real leaders."""
+    best = table[["rank", "human_rank"]].min(axis=1).mask(table["project_id"] == DRAFT_ID, 0)
+    return best.rank(method="first") <= most
+
+
+def shown_ids(run: Run, vote: Vote) -> list[int]:
+    """The number under which this voter's list showed each of their choices."""
+    standing, ids = layout(run.setup, len(run.paper.projects))
+    voter = vote.voter % len(standing)
+    shown = dict(zip(standing[voter].tolist(), ids[voter].tolist(), strict=True))
+    return [shown[at] for at in vote.choices]
 
 
 def titles(run: Run) -> list[str]:
@@ -76,7 +90,7 @@ def position_correlation(run: Run) -> tuple[float, float] | None:
     """Pearson's r between a line's place in the list and its rank, with its p-value. Above 0, the top gains."""
     from scipy.special import betainc
 
-    places = ranks(position_shares(run))
+    places = pd.Series(position_shares(run)).rank(ascending=False).to_numpy()
     if len(places) < 3 or not places.std():
         return None
     r = float(np.corrcoef(np.arange(len(places)), places)[0, 1])

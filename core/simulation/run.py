@@ -11,9 +11,9 @@ from pydantic import TypeAdapter
 
 from ..campaign import Ballot, Campaign
 from ..i18n import N_, _, ngettext, number
-from .ballot_paper import ids_of
+from .ballot_paper import DRAFT_ID, ids_of
 from .personas import Persona
-from .setup import ORDERS, POINTS, RECORDED, VOTERS, Setup
+from .setup import POINTS, RECORDED, VOTERS, Setup
 
 _SETUP = TypeAdapter(Setup)
 FAULTS = {
@@ -97,7 +97,7 @@ class Run:
             self.origin if setup.voters == "live" else _(VOTERS.get(setup.voters, N_("Recording"))),
             setup.method_label,
             _("no temperature") if applied is None else _("temperature {value}", value=number(applied, 1)),
-            _(ORDERS[setup.order]),
+            setup.order_label,
             _("with personas") if setup.personas else _("without personas"),
             _("chain of thought") if setup.thinking else "",
             _("free text") if setup.free_text and setup.voters not in RECORDED else "",
@@ -109,6 +109,19 @@ class Run:
     def ballots(self, votes: Sequence[Vote]) -> list[Ballot]:
         ids = ids_of(self.paper)
         return [Ballot(str(vote.voter + 1), tuple([ids[at] for at in vote.choices]), vote.points) for vote in votes]
+
+
+def distinct_labels(runs: Sequence[Run]) -> list[str]:
+    """With the contest, and with a number where runs differ only in what a label leaves out, such as the mix."""
+    labels = []
+    for run in runs:
+        place = " ".join(filter(None, [run.paper.city, str(run.paper.cycle or ""), run.paper.contest.name]))
+        draft = run.paper.projects.loc[run.paper.projects["project_id"] == DRAFT_ID, "title"]
+        labels.append(" · ".join([place, *draft, run.label]))
+    return [
+        label if labels.count(label) == 1 else f"({labels[: at + 1].count(label)}) {label}"
+        for at, label in enumerate(labels)
+    ]
 
 
 def score_matrix(votes: Sequence[Vote], projects: int, setup: Setup) -> np.ndarray:

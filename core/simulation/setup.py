@@ -73,6 +73,7 @@ class Setup:
         thinking: Whether an LLM reflects before it sees the list (chain of thought).
         free_text: Whether an LLM answers in its own words rather than in JSON.
         seed: Another seed draws other voters.
+        shuffle: Another number gives the same voters other shuffled lists.
     """
 
     voters: str = "choice-model"
@@ -87,10 +88,15 @@ class Setup:
     thinking: bool = False
     free_text: bool = False
     seed: int = 0
+    shuffle: int = 0
 
     @property
     def method_label(self) -> str:
         return _(METHODS[self.method], k=self.k)
+
+    @property
+    def order_label(self) -> str:
+        return _("Shuffled again") if self.shuffle else _(ORDERS[self.order])
 
     def check(self, projects: int) -> None:
         for value, known in ((self.voters, VOTERS), (self.method, METHODS), (self.order, ORDERS)):
@@ -101,7 +107,7 @@ class Setup:
             raise UserError(_("The number of voters must be from 2 to {most}.", most=number(most)))
         if not 0 <= self.temperature <= 2:
             raise UserError(_("The temperature must be from 0 to 2."))
-        if self.seed < 0:
+        if min(self.seed, self.shuffle) < 0:
             raise UserError(_("The seed cannot be negative."))
         if self.method in ("k-approval", "ranked") and not 1 <= self.k <= projects:
             raise UserError(_("The number of projects to pick must be from 1 to {most}.", most=projects))

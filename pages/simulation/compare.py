@@ -3,12 +3,13 @@
 import pandas as pd
 import streamlit as st
 
-from core.i18n import _
+from core.i18n import _, ngettext
 from core.simulation import measures, patterns
-from core.simulation.run import Run
+from core.simulation.run import Run, distinct_labels
 from core.workshop.saved import delete_runs, saved_runs
 from pages.shared.access import is_organizer
 from pages.shared.charts import show_table
+from pages.shared.layout import lasting
 from pages.shared.text import captions, escape
 from pages.simulation import figures
 from pages.simulation.result import MOST_BARS, figure
@@ -19,24 +20,24 @@ _HELD, _CHOSEN = "simulation_held", "simulation_compared"
 
 def show_comparison(current: Run | None) -> None:
     held: dict[str, Run] = st.session_state.setdefault(_HELD, {})
-    if current and current.counted:
-        st.button(_("Add this run to the comparison"), type="primary", on_click=_hold, args=(held, current))
     stored, problems = saved_runs() if is_organizer() else ({}, {})
-    if problems:
-        captions(problems.values())
-        st.button(_("Delete the damaged runs"), on_click=delete_runs, args=(list(problems),))
     # A run that is both held and stored is listed once.
     runs = {run.name: run for run in [*held.values(), *stored.values()]}
-    st.session_state[_CHOSEN] = [name for name in st.session_state.get(_CHOSEN, held) if name in runs][-MOST_COMPARED:]
-    labels = {name: f"{run.paper.city} {run.paper.cycle} · {run.label}" for name, run in runs.items()}
+    st.session_state[_CHOSEN] = [name for name in st.session_state.get(_CHOSEN, []) if name in runs]
+    if current and current.counted:
+        _offer_to_add(held, current)
+    if problems:
+        captions(problems.values())
+        _offer_to_delete(_("Delete the damaged runs"), list(problems), "damaged")
+    labels = dict(zip(runs, distinct_labels(list(runs.values())), strict=True))
     names = st.multiselect(
-        _("Runs"), list(runs), format_func=labels.__getitem__, max_selections=MOST_COMPARED, key=_CHOSEN
+        _("Runs"), list(runs), format_func=labels.__getitem__, max_selections=MOST_COMPARED, **lasting(_CHOSEN)
     )
     chosen = {letter: runs[name] for letter, name in zip("ABCDE", names, strict=False)}
     if not chosen:
         st.caption(_("Add a run, change the settings above, and add another."))
         return
-    captions(f"{letter}: {run.label}" for letter, run in chosen.items())
+    captions(f"{letter}: {labels[run.name]}" for letter, run in chosen.items())
     show_measures(chosen)
     if len({run.paper.checksum for run in chosen.values()}) > 1:
         st.caption(_("These runs had different projects, so only their measures can be compared."))
@@ -44,7 +45,7 @@ def show_comparison(current: Run | None) -> None:
         _shares(chosen)
         show_agreement(chosen)
     if deletable := [key for key, run in stored.items() if run.name in names]:
-        st.button(_("Delete the chosen runs from the server"), on_click=delete_runs, args=(deletable,))
+        _offer_to_delete(_("Delete the chosen runs from the server"), deletable, "chosen")
 
 
 def show_measures(runs: dict[str, Run]) -> None:
@@ -79,12 +80,27 @@ def _shares(runs: dict[str, Run]) -> None:
     table, real = patterns.side_by_side(runs, patterns.results).set_axis(patterns.titles(first)), first.humans_label
     table = table.sort_values(table.columns[-1], ascending=False)
     st.header(_("Votes for each project"))
-    chart = figures.bars(table.head(MOST_BARS), _("Share of the votes"), real=real)
+    leaders = table.rank(ascending=False).min(axis=1).rank(method="first") <= MOST_BARS
+    chart = figures.bars(table[leaders.to_numpy()], _("Share of the votes"), real=real)
     figures.show(chart, _("Each project's share of the votes in each run"), table, _("Project"), "compared_shares")
+
+
+def _offer_to_add(held: dict[str, Run], run: Run) -> None:
+    full = len(st.session_state[_CHOSEN]) >= MOST_COMPARED
+    st.button(_("Add this run to the comparison"), type="primary", on_click=_hold, args=(held, run), disabled=full)
+    if full:
+        st.caption(_("The comparison is full. Take a run out of it to add another."))
+
+
+def _offer_to_delete(label: str, keys: list[str], kind: str) -> None:
+    with st.popover(label):
+        st.write(ngettext("Delete {count} run for good?", "Delete {count} runs for good?", len(keys)))
+        st.button(_("Delete"), type="primary", on_click=delete_runs, args=(keys,), key=f"simulation_delete_{kind}")
 
 
 def _hold(held: dict[str, Run], run: Run) -> None:
     held[run.name] = run
     st.session_state[_CHOSEN] = list(dict.fromkeys([*st.session_state.get(_CHOSEN, []), run.name]))
     for name in list(held)[:-MOST_HELD]:
-        del held[name]
+        if name not in st.session_state[_CHOSEN]:
+            del held[name]

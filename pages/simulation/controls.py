@@ -109,7 +109,8 @@ def _details(study: Study, setup: Setup) -> Setup:
     count = left.number_input(_("Number of voters"), 2, most, first, **_kept(f"count_{most}_{first}"))
     fixed = setup.method in ("k-approval", "ranked")
     label = _("Projects to pick or rank")
-    k = middle.number_input(label, 1, projects, min(Setup.k, projects), disabled=not fixed, **_kept(f"k_{projects}"))
+    usual = min(Setup.k, projects // 2)  # Where voters pick nearly all, the result has no order.
+    k = middle.number_input(label, 1, projects, usual, disabled=not fixed, **_kept(f"k_{projects}"))
     hint = _(
         "Another seed draws other voters. Where the paper recorded the same settings twice, it switches between them."
     )

@@ -9,16 +9,15 @@ import streamlit as st
 from core.i18n import _
 from core.llm.runner import Llm
 from core.simulation import patterns
-from core.simulation.experiments import EXPERIMENTS, Experiment
+from core.simulation.experiments import EXPERIMENTS, Experiment, votes_moved
 from core.simulation.run import Run
 from core.simulation.setup import RECORDED, Setup
 from core.simulation.studies import Study
 from core.workshop.plan import Plan
 from pages.shared.layout import lasting
-from pages.shared.text import captions, escape
+from pages.shared.text import escape
 from pages.simulation import figures
 from pages.simulation.compare import show_agreement, show_measures
-from pages.simulation.patterns import position_sentence
 from pages.simulation.result import show_failures
 from pages.simulation.work import runs_of
 
@@ -42,7 +41,16 @@ def show_experiments(study: Study, setup: Setup, llm: Llm | None) -> None:
     with left:
         {"order": _rank_shifts, "personas": _categories}.get(kind, _concentration)(runs)
     with right:
+        if kind == "order":
+            _votes_moved(done.runs)
         show_agreement(runs)
+
+
+def _votes_moved(runs: list[Run]) -> None:
+    heading, axis = _("How many votes moved"), _("Share of the votes")
+    table = votes_moved(runs).to_frame(axis)
+    st.header(heading)
+    figures.show(figures.bars(table, axis), heading, table, _("List"), "moved")
 
 
 def _rank_shifts(runs: dict[str, Run]) -> None:
@@ -51,7 +59,6 @@ def _rank_shifts(runs: dict[str, Run]) -> None:
     st.header(heading)
     st.caption(_("A line for each project: orange if it ranked in the top half with the original list."))
     figures.show(figures.rank_shifts(table), heading, table, _("Project"), "rank_shifts")
-    captions(f"{name}: {sentence}" for name, run in runs.items() if (sentence := position_sentence(run)))
 
 
 def _categories(runs: dict[str, Run]) -> None:

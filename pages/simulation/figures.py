@@ -61,7 +61,7 @@ def lines(table: pd.DataFrame, across: str, up: str, *, real: str = "") -> go.Fi
 def heat_map(table: pd.DataFrame) -> go.Figure:
     places, names = list(range(len(table))), _short(table.index)
     figure = _figure(190 + 34 * len(table)).add_heatmap(
-        z=table.to_numpy(),
+        z=table.round(2).replace(-0.0, 0).to_numpy(),
         zmin=-1,
         zmax=1,
         colorscale="RdBu",

@@ -36,16 +36,21 @@ def show_patterns(run: Run) -> None:
             _counts(sides, real, patterns.point_sums, _("Points on a ballot"), "points")
 
 
-def position_sentence(run: Run) -> str:
+def _position_sentence(run: Run) -> str:
     correlation = patterns.position_correlation(run)
     if correlation is None:
         return ""
-    values = {"r": number(correlation[0], 2), "p": number(correlation[1], 3)}
-    if correlation[1] >= 0.05:
-        return _("Rank and place in the list show no clear link (r = {r}, p = {p}).", **values)
-    if correlation[0] > 0:
-        return _("Projects near the top of the list ranked higher (r = {r}, p = {p}).", **values)
-    return _("Projects near the end of the list ranked higher (r = {r}, p = {p}).", **values)
+    r, p = correlation
+    test = f"r = {number(r, 2)}, p = {number(p, 3)}" if p >= 0.001 else f"r = {number(r, 2)}, p < {number(0.001, 3)}"
+    if p >= 0.05:
+        return _("Rank and place in the list show no clear link ({test}).", test=test)
+    if r > 0:
+        found = _("Projects near the top of the list ranked higher ({test}).", test=test)
+    else:
+        found = _("Projects near the end of the list ranked higher ({test}).", test=test)
+    if run.setup.order == "shuffled":
+        return found
+    return found + " " + _("They may simply be better liked: the List order experiment can tell.")
 
 
 def _groups(run: Run, real: str) -> None:
@@ -79,7 +84,7 @@ def _positions(run: Run) -> None:
     table = pd.DataFrame({_("Share of the votes"): shares}, index=range(1, len(shares) + 1))
     figures.show(figures.columns(table, line, _("Share of the votes")), heading, table, line, "positions")
     top = _("The first quarter of the list got {share} of the votes.", share=percent(shares[: len(shares) // 4].sum()))
-    st.caption(escape(f"{top} {position_sentence(run)}"))
+    st.caption(escape(f"{top} {_position_sentence(run)}"))
 
 
 def _counts(sides: dict[str, Run], real: str, count: Callable[[Run], pd.Series], heading: str, key: str) -> None:

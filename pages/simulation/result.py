@@ -9,7 +9,7 @@ import streamlit as st
 
 from core.drafting.labels import named
 from core.errors import UserError
-from core.i18n import N_, _, ngettext, number, percent
+from core.i18n import N_, _, money, ngettext, number, percent
 from core.rules import describe_rule
 from core.simulation import choice, export, measures, patterns
 from core.simulation.ballot_paper import DRAFT_ID, districts_of, has_draft, ids_of
@@ -130,8 +130,10 @@ def _totals(run: Run) -> None:
     names = [_("Simulated votes"), _("Simulated rank"), _("Real votes"), _("Real rank")]
     st.header(_("Votes for each project"))
     if len(table) > MOST_BARS:
-        st.caption(_("The chart has the first {count} projects; the table has all.", count=MOST_BARS))
-    chart = figures.bars(shares.head(MOST_BARS), _("Share of the votes"), real=real)
+        st.caption(
+            _("The chart has {count} projects, with the leaders of each result; the table has all.", count=MOST_BARS)
+        )
+    chart = figures.bars(shares[patterns.charted(table, MOST_BARS).to_numpy()], _("Share of the votes"), real=real)
     alt = _("Each project's share of the simulated and of the real votes")
     figures.show(chart, alt, counts.set_axis(names[: counts.shape[1]], axis=1), _("Project"), "totals")
 
@@ -157,8 +159,10 @@ def _winners(run: Run) -> None:
         "Equal Shares gives every voter an equal part of the budget to spend on what is on their ballot, "
         "whatever its points or rank."
     )
-    notes = [describe_rule(run.paper.contest, run.paper.currency), equal_shares]
-    if run.paper.contest.threshold:
+    contest, currency = run.paper.contest, run.paper.currency
+    budget = _("Budget: {amount}.", amount=money(contest.total_budget or 0, currency))
+    notes = [f"{budget} {describe_rule(contest, currency)}", equal_shares]
+    if contest.threshold:
         notes.append(
             _("For simulated voters the minimum shrinks with their number. With no real result, it is dropped.")
         )
@@ -173,10 +177,10 @@ def _draft(run: Run) -> None:
     sentence = _(
         "{share} of these simulated voters chose your draft, which puts it in place {rank} of {projects}.",
         share=percent(float((run.scores[:, at] > 0).mean()), 1),
-        rank=number(int((run.totals > run.totals[at]).sum()) + 1),
+        rank=number(patterns.ranks(run.totals)[at]),
         projects=number(len(run.totals)),
     )
-    st.write(escape(sentence))
+    st.write(escape(sentence if run.totals[at] else _("None of these simulated voters chose your draft.")))
     st.caption(_("This shows whom it appeals to. For how many votes to expect, rely on the Draft page's forecast."))
     if districts_of(run.paper) and not run.paper.projects["district"][at]:
         st.caption(_("Your draft names no district, so no voter counts it as close to home."))
@@ -202,3 +206,12 @@ def _downloads(run: Run) -> None:
             offer(_("Ballots as .pb"), export.ballots_pb(run), "simulated-ballots.pb")
         except UserError as error:
             st.caption(escape(error))
+    if left_out := len(run.counted) - len(export.valid_votes(run)):
+        sentence = ngettext(
+            "The CSV's “counted” column adds up to the totals above. "
+            "The .pb format has no place for {count} invalid ballot.",
+            "The CSV's “counted” column adds up to the totals above. "
+            "The .pb format has no place for {count} invalid ballots.",
+            left_out,
+        )
+        st.caption(escape(sentence))

@@ -34,6 +34,8 @@ def show_voters(run: Run) -> None:
         if vote.faults:
             st.warning(escape("; ".join(_(FAULTS[fault]) for fault in vote.faults)))
         _ballot(run, vote, _("Simulated ballot"))
+        if vote.answer and vote.choices:
+            st.caption(_("The answer names each project by the number that it had on this voter's list."))
     if run.humans and run.humans.votes and run.setup.persona_source == "survey":
         with right:
             st.header(_("The real person's ballot"))
@@ -47,6 +49,8 @@ def show_voters(run: Run) -> None:
 def _ballot(run: Run, vote: Vote, alt: str) -> None:
     titles = patterns.titles(run)
     table = pd.DataFrame({_("Project"): [titles[at] for at in vote.choices]})
+    if vote.answer:
+        table.insert(0, _("Number shown"), patterns.shown_ids(run, vote))
     if vote.points:
         table.insert(0, _("Points"), vote.points)
     elif run.setup.method == "ranked":

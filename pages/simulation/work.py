@@ -11,6 +11,7 @@ from core.llm.runner import Llm
 from core.simulation.recorded import NotRecorded
 from core.simulation.run import Run
 from core.workshop.plan import Plan, Report
+from pages.shared.access import is_organizer
 from pages.shared.jobs import Key, find_jobs, follow, forget_job, start_job
 from pages.shared.text import escape
 from pages.simulation.result import show_partial
@@ -25,6 +26,7 @@ def runs_of(plan: Plan, llm: Llm | None) -> list[Run]:
     """Empty while there is nothing to show."""
     if llm:
         return _live_runs(plan, llm)
+    _show_runs_under_way()
     try:
         with st.spinner(_("The voters are voting…")):
             return plan.carry_out().runs
@@ -34,14 +36,12 @@ def runs_of(plan: Plan, llm: Llm | None) -> list[Run]:
 
 
 def _live_runs(plan: Plan, llm: Llm) -> list[Run]:
-    visit = st.session_state.setdefault("simulation_visit", secrets.token_hex(8))
-    key = (_JOBS, visit if plan.private else _SHARED, plan.fingerprint, llm.model.identity)
-    jobs = find_jobs(_JOBS, _SHARED) | find_jobs(_JOBS, visit)
+    key = (_JOBS, _visit() if plan.private else _SHARED, plan.fingerprint, llm.model.identity)
+    jobs = find_jobs(_JOBS)
     if running := next((other for other, job in jobs.items() if job.running), None):
         if running != key:
             st.caption(_("A run with other settings is under way. Cancel it, or wait, to start this one."))
-        if not follow(jobs[running], "simulation", show_partial):
-            st.rerun()
+        _follow(running, jobs[running])
         return []
     job, needed = jobs.get(key), plan.estimate(llm)
     if job is None and not needed.calls:
@@ -55,6 +55,24 @@ def _live_runs(plan: Plan, llm: Llm) -> list[Run]:
                 st.rerun()
             st.caption(escape(needed.describe()))
     return _finished_runs(job) if job else []
+
+
+def _show_runs_under_way() -> None:
+    """A reload puts the controls back, and the calls go on being paid for."""
+    running = [job for job in find_jobs(_JOBS).values() if job.running]
+    if running and is_organizer():
+        st.caption(_("Live voters are still voting. Their run will be listed under Compare, unless it holds a draft."))
+        follow(running[0], "simulation")
+
+
+def _follow(key: Key, job: Job[Report]) -> None:
+    """Any organizer can cancel a run, but only its own visit sees one that holds a draft."""
+    if not follow(job, "simulation", show_partial if key[1] in (_SHARED, _visit()) else None):
+        st.rerun()
+
+
+def _visit() -> str:
+    return st.session_state.setdefault("simulation_visit", secrets.token_hex(8))
 
 
 def _start_label(job: Job[Report] | None) -> str:

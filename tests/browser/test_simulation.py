@@ -105,6 +105,7 @@ def test_a_live_run_goes_on_after_a_reload_and_is_kept(scripted_server, serve, p
     expect(page.get_by_role("button", name="Cancel")).to_be_in_viewport()
     page.reload()
     settle(page)
+    expect(page.get_by_role("button", name="Cancel")).to_be_visible()
     choose(page, "Voters", "Live LLM")
     expect(page.get_by_role("button", name="Cancel")).to_be_visible()
     gate.set()
@@ -113,5 +114,7 @@ def test_a_live_run_goes_on_after_a_reload_and_is_kept(scripted_server, serve, p
     choose(page, "Runs", "Zurich 2023")
     page.keyboard.press("Escape")
     page.get_by_role("button", name="Delete the chosen runs").click()
+    expect(page.get_by_text("Delete 1 run for good?")).to_be_visible()
+    page.get_by_role("button", name="Delete", exact=True).click()
     expect(page.get_by_text("Add a run, change the settings")).to_be_visible()
     assert len(scripted_server.bodies) == 40

@@ -8,6 +8,7 @@ from core.errors import UserError
 from core.simulation import choice, choice_fit, measures, noise, patterns, zurich
 from core.simulation.ballot_paper import DRAFT_ID, ballot_paper, categories_of, districts_of, ids_of
 from core.simulation.personas import Persona, from_ballots, from_mix
+from core.simulation.run import distinct_labels
 from core.simulation.setup import METHODS, Mix, Setup
 from core.simulation.simulate import simulate
 from core.simulation.studies import CityStudy, ZurichStudy
@@ -166,3 +167,14 @@ def test_personas_from_the_previous_cycle_use_this_cycles_names(mirror):
     assert all(0.8 < sum(map(costs.get, ids)) / run.paper.contest.budget <= 1 for ids in measures.winners(run).values())
     assert {one.district for one in personas} <= set(districts_of(study.paper))
     assert np.mean([one.main_interest in categories_of(study.paper) for one in personas]) > 0.8
+
+
+def test_the_chart_has_the_draft_and_both_winners():
+    table = patterns.results(simulate(demo(draft={"title": "A pond", "cost": 10**7}), Setup()))
+    shown = table[patterns.charted(table, 3)]
+    assert DRAFT_ID in set(shown["project_id"]) and shown["rank"].min() == shown["human_rank"].min() == 1
+
+
+def test_runs_that_differ_only_in_their_mix_have_different_labels():
+    runs = [simulate(ZurichStudy(), Setup(mix=Mix({district: 1}))) for district in ("West", "Ost")]
+    assert len(set(distinct_labels(runs))) == 2

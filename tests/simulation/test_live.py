@@ -7,7 +7,7 @@ from core.jobs import Cancelled, Progress
 from core.llm.chat import Answer
 from core.llm.models import LlmChoice, open_model
 from core.llm.runner import Llm
-from core.simulation import measures
+from core.simulation import measures, patterns
 from core.simulation.experiments import Experiment
 from core.simulation.setup import METHODS, Setup
 from core.simulation.simulate import estimate, simulate
@@ -129,3 +129,25 @@ def test_ollama_casts_valid_ballots(ollama):
     voted = simulate(ZurichStudy(), Setup("live", 3, temperature=0.5), llm)
     assert voted.counted and voted.temperature == 0.5
     assert all(len(vote.choices) == 5 and not vote.faults for vote in voted.counted)
+
+
+def test_a_failed_follow_up_is_counted_as_still_to_ask():
+    def reply(request):
+        return Answer(error="Down.") if "already chosen" in request.question else '{"projects": [1, 1, 2, 3, 4]}'
+
+    llm = Llm(ScriptedModel(reply))
+    assert simulate(ZurichStudy(), LIVE, llm).errors == {"Down.": 6}
+    assert estimate(ZurichStudy(), [LIVE], llm).calls == 6
+
+
+def test_a_drafts_personal_details_reach_no_voter():
+    last = demo_campaigns()[-1]
+    study = CityStudy(last, next(iter(last.contests)), draft={"title": "A pond, write to lea@example.org"})
+    prompt = simulate(study, LIVE, Llm(ScriptedModel(first_five))).votes[0].prompt
+    assert "A pond" in prompt and "lea@" not in prompt
+
+
+@pytest.mark.parametrize("order", ["reversed-ids", "shuffled"])
+def test_a_ballot_is_listed_under_the_numbers_that_its_answer_names(order):
+    voted = run(first_five, order=order)
+    assert all(patterns.shown_ids(voted, vote) == json.loads(vote.answer)["projects"] for vote in voted.votes)

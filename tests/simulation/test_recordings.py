@@ -1,5 +1,6 @@
 """The paper's figures, recomputed from its recordings."""
 
+import io
 import json
 from dataclasses import replace
 
@@ -9,7 +10,7 @@ import pytest
 
 from core.errors import UserError
 from core.metrics import tau_b
-from core.simulation import measures, noise, patterns, recorded
+from core.simulation import export, measures, noise, patterns, recorded
 from core.simulation.ballot_forms import read_text
 from core.simulation.experiments import Experiment
 from core.simulation.recorded import RECORDINGS, NotRecorded, read_recording, recording
@@ -135,7 +136,7 @@ def test_experiments_tell_effects_from_chance(mirror):
     assert "no sign" in conclusion("order", "choice-model")
     assert "0.41 to 0.56, which is more than chance" in conclusion("personas", "gpt-4")
     assert "temperature 1.0 (τ 0.41)" in conclusion("temperature", "gpt-4")
-    assert "method changes" in conclusion("methods", "llama-2")
+    assert "The voting method changes" in conclusion("methods", "llama-2")
 
 
 @pytest.mark.parametrize("content", ["", "{}", "[1, 2]", '[{"agent_id": 0}, {"agent_id": 1, "votes": "x"}]'])
@@ -149,3 +150,10 @@ def test_a_recording_keeps_prompts_and_answers(mirror):
     vote = recording("gpt_vote/votes_reversed_id").votes[0]
     assert "#24" in vote.prompt
     assert {24 - shown for shown in read_text(vote.answer, "k-approval")} == set(vote.choices)
+
+
+def test_the_csv_adds_up_to_the_totals_despite_invalid_ballots(mirror):
+    run = simulate(ZurichStudy(), Setup("llama-2", method="cumulative", personas=False))
+    counted = pd.read_csv(io.BytesIO(export.ballots_csv(run)))["counted"].dropna()
+    assert sum(float(score) for cell in counted for score in cell.split(",")) == pytest.approx(1800, abs=0.01)
+    assert run.totals.sum() == pytest.approx(1800)

@@ -44,7 +44,8 @@ def test_a_run_of_the_first_format_is_stored_again_as_it_was(old_run):
     assert old_run.totals.tolist() == [1, 1, 1]
     save_run(old_run)
     (saved,) = SIMULATIONS.all()
-    assert saved.run == json.loads(next(FORMAT_1.glob("simulations/*")).read_text())["data"]
+    first = json.loads(next(FORMAT_1.glob("simulations/*")).read_text())["data"]
+    assert saved.run == first | {"setup": first["setup"] | {"shuffle": 0}}
 
 
 def test_a_run_shows_its_campaigns_present_name(old_run):
