@@ -5,7 +5,7 @@ An experiment claims an effect that is not there at most 5% of the time. Most ma
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import combinations
+from itertools import combinations, product
 
 import numpy as np
 
@@ -54,7 +54,9 @@ def mean_agreement(runs: Sequence[Run]) -> tuple[float, float]:
     ballots = [_by_voter(run) / run.totals.sum() for run in runs]
     places = np.tile(np.arange(len(runs)), (TAU_DRAWS, len(ballots[0]), 1))
     dealt = np.random.default_rng(0).permuted(places, axis=2)
-    totals = [sum((dealt[:, :, at] == run) @ ballots[run] for run in range(len(runs))) for at in range(len(runs))]
+    totals = np.zeros((len(runs), TAU_DRAWS, ballots[0].shape[1]))
+    for place, run in product(range(len(runs)), repeat=2):
+        totals[place] += (dealt[:, :, place] == run) @ ballots[run]
     chance = np.mean([taus(one, other) for one, other in combinations(totals, 2)], axis=0)
     found = np.mean([taus(one.totals[None], other.totals) for one, other in combinations(runs, 2)])
     return float(found), float(np.quantile(chance, RISK, method="lower"))

@@ -115,9 +115,9 @@ def distinct_labels(runs: Sequence[Run]) -> list[str]:
     """With the contest, and with a number where runs differ only in what a label leaves out, such as the mix."""
     labels = []
     for run in runs:
-        place = " ".join(filter(None, [run.paper.city, str(run.paper.cycle or ""), run.paper.contest.name]))
+        campaign = f"{run.paper.city} {run.paper.cycle or ''}".strip()
         draft = run.paper.projects.loc[run.paper.projects["project_id"] == DRAFT_ID, "title"]
-        labels.append(" · ".join([place, *draft, run.label]))
+        labels.append(" · ".join(filter(None, [campaign, *draft, run.label, run.paper.contest.name])))
     return [
         label if labels.count(label) == 1 else f"({labels[: at + 1].count(label)}) {label}"
         for at, label in enumerate(labels)

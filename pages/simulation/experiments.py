@@ -49,6 +49,8 @@ def show_experiments(study: Study, setup: Setup, llm: Llm | None) -> None:
 def _votes_moved(runs: list[Run]) -> None:
     heading, axis = _("How many votes moved"), _("Share of the votes")
     table = votes_moved(runs).to_frame(axis)
+    if table[axis].max() < 0.001:
+        return
     st.header(heading)
     figures.show(figures.bars(table, axis), heading, table, _("List"), "moved")
 

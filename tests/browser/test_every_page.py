@@ -50,7 +50,8 @@ def test_the_wheel_runs_outside_the_checkout(serve, page, settle, tmp_path):
     page.on("request", lambda request: requested.append(request.url))
     for path in PAGES:
         visit(page, settle, f"{url}/{path}")
-    assert [address for address in requested if not address.startswith((url, "blob:", "data:"))] == []  # No telemetry.
+    here = ("http://127.0.0.1:", "blob:", "data:")  # The organizer's cookie comes from a second port.
+    assert [address for address in requested if not address.startswith(here)] == []  # No telemetry.
     assert list(target.glob("ballotcast/core/simulation/__pycache__/*"))  # So it was this copy that ran.
 
 
