@@ -10,6 +10,7 @@ from ..sources.demo import demo_campaigns
 from ..workspace.cities import city_names, find_city, saved_campaigns
 from ..workspace.forecasts import track_records
 from ..workspace.identity import is_public, public_cities
+from ..workspace.intakes import intake_of
 from ..workspace.publication import publication
 from ..workspace.records import FORECASTS, PRIMERS, SIMULATIONS, SavedCampaign
 
@@ -96,6 +97,8 @@ def of_deleting(saved: SavedCampaign) -> list[str]:
         losses.append(_("The track records of the language models that were tested on it are removed."))
     if runs := len(SIMULATIONS.all(saved.id)):
         losses.append(ngettext("{count} saved simulation is removed.", "{count} saved simulations are removed.", runs))
+    if intake_of(saved.city_id, saved.cycle):
+        losses.append(_("This cycle's intake is removed, with its ideas and your decisions on them."))
     if PRIMERS.all(saved.city_id) and saved.city_id not in public_cities() and len(saved_campaigns(saved.city_id)) == 1:
         losses.append(_("It is the city's last campaign, so the city's primers are removed too."))
     return losses + _of_withdrawing(saved)

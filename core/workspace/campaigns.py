@@ -12,6 +12,7 @@ from ..i18n import _
 from ..text.words import fold
 from .cities import city_names, damaged_campaigns, find_campaign, find_city, saved_campaigns
 from .identity import new_id, public_cities
+from .intakes import intake_city, intake_of, move_intake, saved_intakes
 from .migration import FIRST_YEAR, LAST_YEAR
 from .publication import publication, withdrawn
 from .records import (
@@ -41,13 +42,13 @@ class ToSave:
 def save_campaigns(batch: Sequence[ToSave]) -> list[SavedCampaign]:
     """Keep cycles of one city, all or none. Refused if what is saved for a cycle is not what it `replaces`."""
     with transaction() as change:
-        city_id, city = _city_named(batch[0].campaign.city)
+        city_id, city = city_named(batch[0].campaign.city)
         existing = {saved.cycle: saved for saved in saved_campaigns(city_id)}
         written, replaced = [], []
         removed: dict[str, Document] = {}
         before = chosen = publication()
         for item in batch:
-            _check_year(item.campaign.cycle)
+            check_year(item.campaign.cycle)
             old = existing.get(item.campaign.cycle)
             if (old and old.revision) != (item.replaces and item.replaces.revision):
                 message = _("{city} {cycle} has been saved or changed meanwhile. Look at the difference again.")
@@ -74,7 +75,7 @@ def edit_campaign(opened: SavedCampaign, edited: Campaign, renamings: Renamings)
     """
     with transaction() as change:
         current = _current(opened)
-        city_id, city = _city_named(_merged(opened.city, edited.city, current.city))
+        city_id, city = city_named(_merged(opened.city, edited.city, current.city))
         new = replace(
             current,
             city_id=city_id,
@@ -85,11 +86,13 @@ def edit_campaign(opened: SavedCampaign, edited: Campaign, renamings: Renamings)
             contests=_merged_contests(opened, edited, current),
             revision=new_id(),
         )
-        _check_year(new.cycle)
+        check_year(new.cycle)
         _refuse_taken([new])
         change.remove(CAMPAIGNS, current.key)
         change.put(CAMPAIGNS, new)
         _move_primers(change, current.city_id, city_id, [current])
+        if intake := intake_of(current.city_id, current.cycle):
+            move_intake(change, intake, city_id, city, new.cycle)
         if city_id != current.city_id and current.id in publication().campaigns:
             change.put(PUBLICATION, withdrawn(publication(), current.id))
     return new
@@ -103,14 +106,18 @@ def rename_city(city_id: str, name: str) -> str:
             raise UserError(_("This city has no saved campaigns any more."))
         if damaged := damaged_campaigns(city_id, campaigns[0].city):
             raise UserError(" ".join(damaged.values()))
-        stays_itself = own and find_city(name) in (None, city_id)
-        target, name = (city_id, _checked_name(name)) if stays_itself else _city_named(name)
+        namesake = _known_city(name)
+        stays_itself = own and (namesake is None or namesake[0] == city_id)
+        target, name = (city_id, _checked_name(name)) if stays_itself else city_named(name)
         renamed = [replace(saved, city_id=target, city=name) for saved in campaigns]
         _refuse_taken(renamed)
         for old, new in zip(campaigns, renamed, strict=True):
             change.remove(CAMPAIGNS, old.key)
             change.put(CAMPAIGNS, new)
         _move_primers(change, city_id, target, campaigns)
+        for intake in saved_intakes(city_id):
+            if own or any(saved.cycle == intake.cycle for saved in campaigns):
+                move_intake(change, intake, target, name, intake.cycle)
         chosen = publication()
         if chosen.city_id == city_id and (own or chosen.campaigns):
             change.put(PUBLICATION, replace(chosen, city_id=target))
@@ -118,13 +125,15 @@ def rename_city(city_id: str, name: str) -> str:
 
 
 def delete_campaign(opened: SavedCampaign) -> None:
-    """Remove a campaign with its forecasts, track records, runs and publication. Refused if it has changed."""
+    """Remove a campaign with its intake, forecasts, track records, runs and publication. Refused if it has changed."""
     with transaction() as change:
         current, chosen = _current(opened), publication()
         if current.revision != opened.revision:
             raise UserError(_("This campaign was changed in another tab. Look at it again before you delete it."))
         change.remove(CAMPAIGNS, current.key)
         removed = change.remove_owned(current.id)
+        if intake := intake_of(current.city_id, current.cycle):
+            removed |= change.remove_owned(intake.id)
         for primer in _primers_left_alone(current.city_id, [current]):
             change.remove(PRIMERS, primer.key)
             removed[PRIMERS.name(primer.key)] = PRIMERS.document(primer)
@@ -225,11 +234,15 @@ def _without_empty(renamings: Renamings) -> Renamings:
     return {kind: dict(names) for kind, names in renamings.items() if names}
 
 
-def _city_named(name: str) -> tuple[str, str]:
+def city_named(name: str) -> tuple[str, str]:
     """The id and the spelling of the city that has this name, or of a new one."""
     name = _checked_name(name)
+    return _known_city(name) or (new_id(), name)
+
+
+def _known_city(name: str) -> tuple[str, str] | None:
     city_id = find_city(name)
-    return (city_id, city_names()[city_id]) if city_id else (new_id(), name)
+    return (city_id, city_names()[city_id]) if city_id else intake_city(name)
 
 
 def _checked_name(name: str) -> str:
@@ -238,7 +251,7 @@ def _checked_name(name: str) -> str:
     return " ".join(name.split())
 
 
-def _check_year(cycle: int) -> None:
+def check_year(cycle: int) -> None:
     if not FIRST_YEAR <= cycle <= LAST_YEAR:
         raise UserError(_("Give the year of the vote, from {first} to {last}.", first=FIRST_YEAR, last=LAST_YEAR))
 

@@ -9,6 +9,7 @@ import pandas as pd
 
 from ..campaign import Campaign, Contest
 from .identity import digest, new_id
+from .intake_records import IDEAS, INTAKES, REVIEWS
 from .store import Kind
 
 Renamings = dict[str, dict[str, str]]  # For "category", "district" and "contest": what each new name was before.
@@ -265,6 +266,9 @@ KINDS: list[Kind[Any]] = [
     RUNS,
     SIMULATIONS,
     PRIMERS,
+    INTAKES,
+    IDEAS,
+    REVIEWS,
     COLUMN_CHOICES,
     PUBLICATION,
     LLM,

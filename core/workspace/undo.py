@@ -5,6 +5,7 @@ from dataclasses import replace
 from ..errors import UserError
 from ..i18n import _
 from .cities import city_names, find_campaign, find_city, saved_campaigns
+from .intakes import intake_city, intake_of, removed_intake, restore_intake
 from .publication import publication, withdrawn
 from .records import CAMPAIGNS, PUBLICATION, UNDO, LastChange, Publication, SavedCampaign
 from .store import locked, transaction
@@ -22,11 +23,12 @@ def undo(last: LastChange) -> None:
         if last_change() != last:
             raise UserError(_("This can no longer be undone, because something else was saved since."))
         chosen = publication()
+        change.documents |= last.removed
         for old in last.before:
             if restored := _restored(last, old):
                 change.put(CAMPAIGNS, restored)
+                restore_intake(change, last.removed, restored.city_id, restored.city)
                 chosen = _as_published_before(chosen, last.publication, restored)
-        change.documents |= last.removed
         change.put(PUBLICATION, chosen)
         change.remove(UNDO, last.key)
 
@@ -46,7 +48,10 @@ def _restored(last: LastChange, old: SavedCampaign) -> SavedCampaign | None:
         return replace(old, city_id=current.city_id, city=current.city) if current and untouched else None
     names = city_names()
     city_id = old.city_id if old.city_id in names else find_city(old.city) or old.city_id
+    if city_id not in names and (namesake := intake_city(old.city)):
+        city_id = namesake[0]
     taken = any(other.cycle == old.cycle for other in saved_campaigns(city_id))
+    taken = taken or bool(removed_intake(last.removed) and intake_of(city_id, old.cycle))
     return None if taken else replace(old, city_id=city_id, city=names.get(city_id, old.city))
 
 

@@ -1,0 +1,1 @@
+"""A cycle's submitted ideas, before the ballot. See docs/intake.md."""
