@@ -12,7 +12,7 @@ from ..primer import Primer
 from ..scale import appeal_of, centred, contest_numbers
 from .features import Features, Titles, features_of, has_descriptions, joined, newest, titles_of
 from .kernel import Normaliser
-from .list_numbers import numbers_of
+from .list_numbers import COST_NUMBERS, numbers_of
 from .prior import Prior
 
 # The fit's time is cubic in the sum of these. docs/learned-model.md shows what more would add.
@@ -60,12 +60,15 @@ class Sample:
             campaign, rows, groups = part.campaign, part.rows, contest_numbers(part.campaign.projects)
             titles = titles_of(campaign)
             numbers = numbers_of(campaign, titles, prior.sizes(campaign, titles), rivals=part.real)
+            result = part.appeal(numbers[:, 0])
+            if history and not part.real:
+                numbers[:, : len(COST_NUMBERS)] = 0  # Where there are real results, they alone say what cost does.
             appeal = centred(prior.parts(titles, numbers).sum(axis=1), groups)
             linear = with_prior(numbers, appeal)
             features.append(
                 features_of(campaign, titles, linear, part.cycle, rows=rows, descriptions=self.descriptions)
             )
-            residuals.append((part.appeal(numbers[:, 0]) - PRIOR_SHARE * appeal)[rows])
+            residuals.append((result - PRIOR_SHARE * appeal)[rows])
             contests.append(groups[rows] * len(parts) + number)
             if part.real:
                 self.last_prior, self.last_rows = appeal, rows
