@@ -106,3 +106,14 @@ def test_row_order_and_an_empty_or_bare_primer_do_no_harm(town):
     for examples in (bare, bare[:0]):
         for history in ([], town[:2]):
             assert np.isfinite(made(history, town[2], Primer(examples)).votes).all()
+
+
+def test_an_author_who_only_goes_by_cost_does_not_overturn_the_citys_own_results(town):
+    thrifty = [
+        one.with_projects(one.projects.assign(votes=(1e5 / one.projects["cost"] ** 0.5).round())) for one in town
+    ]
+    many = pd.concat(
+        [one.projects.assign(title=one.projects["title"] + f" {at}") for at in range(8) for one in town[:2]]
+    )
+    primer = Primer(many.assign(contest="", votes=many["cost"] ** 0.5)[PRIMER_COLUMNS], last_cycle=town[1].cycle)
+    assert tau(thrifty[:2], thrifty[2], primer) > 0.5
