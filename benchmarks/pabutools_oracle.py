@@ -5,6 +5,7 @@ import os
 import subprocess
 import sys
 import time
+from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -27,7 +28,10 @@ def _answer(rule: str, file: str) -> dict[str, Any]:
     start = time.perf_counter()
     instance, profile = parse_pabulib(file)
     read = time.perf_counter()
-    ties = TieBreakingRule(lambda _all, _votes, project: (project.cost, len(project.name), project.name))
+    votes = Counter(project for ballot in profile for project in ballot)
+    ties = TieBreakingRule(
+        lambda _all, _votes, project: (project.cost, -votes[project], len(project.name), project.name)
+    )
     options = {"sat_class": Cost_Sat, "tie_breaking": ties}
     winners = []
     if rule == "equalshares":

@@ -47,6 +47,10 @@ class Contest:
         common_pot: Whether what the envelopes leave of the budget goes to the most voted of the rest.
         category_budgets: Envelopes by category, where there are none by district.
         max_points: What a voter shares out on a cumulative ballot.
+        top_per_district: Only this many projects of each district are funded, and none without a district.
+        least_per_district: Each district gets this many winners before the rest compete, as far as the budget goes.
+        category_caps: The most that may be spent on a category, as (category, amount).
+        category_reserves: What a category's projects have first call on. What they leave goes to the rest.
     """
 
     id: str
@@ -61,6 +65,10 @@ class Contest:
     common_pot: bool = False
     category_budgets: tuple[tuple[str, float], ...] = ()
     max_points: int | None = None
+    top_per_district: int = 0
+    least_per_district: int = 0
+    category_caps: tuple[tuple[str, float], ...] = ()
+    category_reserves: tuple[tuple[str, float], ...] = ()
 
     @property
     def label(self) -> str:
@@ -80,6 +88,15 @@ class Contest:
     def total_budget(self) -> float | None:
         """The budget, or the sum of the envelopes where only those are stated."""
         return sum(self.envelopes.values()) if self.budget is None and self.envelopes else self.budget
+
+    @property
+    def has_quotas(self) -> bool:
+        return bool(self.top_per_district or self.least_per_district or self.category_caps or self.category_reserves)
+
+    @property
+    def picks_winners(self) -> bool:
+        """Whether enough is stated to say who is funded. The top few of each district need no budget."""
+        return self.total_budget is not None or bool(self.top_per_district)
 
     def with_budget(self, budget: float) -> "Contest":
         """The contest with another budget, of which each envelope keeps its share."""
@@ -151,6 +168,11 @@ class Campaign:
         """The contest of a campaign that has only one, such as `only(contest_id)` gives."""
         (contest,) = self.contests.values()
         return contest
+
+    @cached_property
+    def rows_by_contest(self) -> Mapping[Hashable, np.ndarray]:
+        """The positions of each contest's projects."""
+        return self.projects.groupby("contest").indices
 
     @cached_property
     def checksum(self) -> int:

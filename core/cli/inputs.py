@@ -1,6 +1,6 @@
 """The options with which `forecast`, `prompt` and `backtest` name their data and their LLM."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -10,16 +10,17 @@ import click
 from ..campaign import Campaign
 from ..errors import UserError
 from ..forecast.base import Options
+from ..forecast.own_results import before
 from ..forecast.primer import Primer
 from ..forecast.registry import FORECASTERS
 from ..llm.runner import Estimate, Llm
 from ..primers.table import read_primer
-from ..shortlist.proposals import in_city, latest_proposals
-from ..shortlist.scenario import saved_scenario, with_terms, without_terms
+from ..shortlist.proposals import in_city, latest_proposals, under_own_names
+from ..shortlist.scenario import saved_scenario
 from ..sources.cities import load_city
 from ..sources.files import read_campaigns
 from ..workspace.records import Scenario
-from .outcome import funding_options, with_funding
+from .funding import Funding, funding_options
 from .shared import EXISTING, table_options, tell, terminal_progress
 
 MODEL = click.Choice(list(FORECASTERS), case_sensitive=False)
@@ -32,8 +33,8 @@ shuffles_option = click.option(
 @dataclass(frozen=True)
 class Proposals:
     history: list[Campaign]
-    campaign: Campaign  # With the funding terms of its saved scenario and of the options.
-    scenario: Scenario  # The rest of the saved one.
+    campaign: Campaign
+    scenario: Scenario  # The saved one, with what the options say.
     gaps: str  # What the city's download lacks.
 
 
@@ -77,10 +78,7 @@ def read_proposals(
     city: str | None,
     cycle: int | None,
     language: str | None,
-    budget: float | None,
-    rule: str | None,
-    district_budgets: Mapping[str, float],
-    common_pot: bool | None,
+    funding: Funding,
     **reading: Any,
 ) -> Proposals:
     if not (projects or city):
@@ -103,10 +101,16 @@ def read_proposals(
         if not projects:
             campaign = loaded.campaign(cycle) if cycle else loaded.campaigns[-1]
         past = loaded.before(campaign.cycle) if campaign.cycle else loaded.history
-        campaign = in_city(campaign, past)
-    scenario = saved_scenario(campaign)
-    campaign = with_funding(with_terms(campaign, scenario), budget, rule, district_budgets, common_pot)
-    return Proposals(past, replace(campaign, language=language or campaign.language), without_terms(scenario), gaps)
+    past, notes = before(campaign, past)
+    tell(notes)
+    budgeted = city or funding.names_money or any(contest.picks_winners for contest in campaign.contests.values())
+    campaign = in_city(campaign, past)
+    if not budgeted:  # A past file's budget is never taken for this cycle's unasked.
+        campaign = campaign.with_contests(
+            replace(contest.with_district_budgets({}), budget=None) for contest in campaign.contests.values()
+        )
+    scenario = funding.over(saved_scenario(campaign), under_own_names(campaign))
+    return Proposals(past, replace(campaign, language=language or campaign.language), scenario, gaps)
 
 
 def options_for(models: Sequence[str], **chosen: Any) -> Options:

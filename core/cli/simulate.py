@@ -18,7 +18,7 @@ from ..simulation.setup import METHODS, ORDERS, PERSONA_SOURCES, VOTERS, Mix, Se
 from ..simulation.simulate import replay
 from ..simulation.studies import CityStudy, Study, ZurichStudy
 from ..workshop.plan import Plan
-from .shared import EXISTING, NEW_FILE, emit, table_options, tell, terminal_progress
+from .shared import EXISTING, NEW_FILE, READING_OPTIONS, emit, table_options, tell, terminal_progress
 
 _SIMULATED = "Simulated voters show a model's biases. They are no substitute for residents."
 _MEASURES = {
@@ -70,7 +70,7 @@ def command(
     if recorded:
         _refuse_settings_beside_replay()
         return _finish(replay(recorded), out, as_json)
-    reading = {name: options.pop(name) for name in ("columns", "decimal", "sheet")}
+    reading = {name: options.pop(name) for name in READING_OPTIONS}
     study = _study(reading, *(options.pop(name) for name in ("city", "projects", "cycle", "contest")))
     plan, llm = Plan(study, _setup(**options), kind or ""), None
     if plan.setup.voters == "live" and (choice := configured_choice()):

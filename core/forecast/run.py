@@ -2,14 +2,16 @@
 
 import time
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
 from ..campaign import Campaign, Contest, History
 from ..errors import UserError
-from ..i18n import _, ngettext
-from ..rules import GREEDY_RULES, funded, ranked, rule_label, stand_in
+from ..i18n import _, ngettext, number
+from ..rules import GREEDY_RULES, needs_ballots, ranked, rule_label, stand_in
+from ..rules.funding import funding, has_chances
 from .base import Forecaster
 from .own_results import before
 from .scale import Scale
@@ -17,6 +19,7 @@ from .uncertainty import Deviations, level_error
 
 COLUMNS = ["contest", "project_id", "title", "predicted_votes", "low", "high", "rank", "funded_probability"]
 DETAILS = ["category", "district", "cost", "reasoning", "error"]
+MAX_PROJECTS = 10_000  # Five times Warsaw's largest year. Each takes a thousand draws.
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,6 +41,11 @@ class Forecast:
     def label(self) -> str:
         return f"{self.model} ({self.source})" if self.source else self.model
 
+    @cached_property
+    def expected_funding(self) -> tuple[np.ndarray, np.ndarray]:
+        """Each project's chance of being funded and the mean amount that it is paid, in the campaign's order."""
+        return funding(self.campaign, self.votes, self.deviations.draws)
+
     def table(self) -> pd.DataFrame:
         """COLUMNS and DETAILS, by contest and rank. The index is the row in `campaign`."""
         low, high = self.deviations.interval(self.votes)
@@ -45,7 +53,7 @@ class Forecast:
             predicted_votes=self.votes,
             low=low,
             high=high,
-            funded_probability=funded(self.campaign, self.votes, self.deviations.draws),
+            funded_probability=self.expected_funding[0],
             reasoning=self.predictions["reasoning"],
             error=self.predictions["error"],
         )
@@ -103,6 +111,15 @@ def _expected_turnout(campaign: Campaign, scale: Scale) -> float:
     return scale.turnout(campaign)
 
 
+def check_size(campaign: Campaign) -> None:
+    if (count := len(campaign.projects)) > MAX_PROJECTS:
+        message = _(
+            "A forecast takes {limit} projects at most, and these are {count}. Forecast one year, or some contests, "
+            "at a time."
+        )
+        raise UserError(message.format(limit=number(MAX_PROJECTS), count=number(count)))
+
+
 def forecast(forecaster: Forecaster, history: History, campaign: Campaign) -> Forecast:
     """Fit on the cycles before the campaign, and forecast it without its results. Nothing is saved.
 
@@ -111,6 +128,7 @@ def forecast(forecaster: Forecaster, history: History, campaign: Campaign) -> Fo
         history: Finished campaigns, oldest first. The campaign's own results are left out of it, with a note.
         campaign: The projects to forecast, with or without votes.
     """
+    check_size(campaign)
     llm = forecaster.options.llm if forecaster.uses_llm else None
     started, used = time.perf_counter(), replace(llm.usage) if llm else None
     earlier, notes = before(campaign, history)
@@ -149,13 +167,18 @@ def rounded(table: pd.DataFrame) -> pd.DataFrame:
 
 
 def rule_notes(campaign: Campaign) -> list[str]:
-    """Which rules stood in for those that cannot be simulated from vote totals."""
-    rules = {contest.rule for contest in campaign.contests.values() if contest.total_budget is not None}
-    notes = []
-    for rule in sorted(rules.difference(GREEDY_RULES)):
-        if rule == "unknown":
-            message = _("No funding rule is stated, so the chances assume “{other}”.")
-        else:
-            message = _("“{rule}” cannot be worked out from forecast votes, so “{other}” stood in for it.")
-        notes.append(message.format(rule=rule_label(rule), other=rule_label(stand_in(rule))))
-    return notes
+    """How the chances are had, or why they are not, under rules that vote totals do not decide."""
+    contests = [contest for contest in campaign.contests.values() if contest.picks_winners]
+    return sorted({_rule_note(contest) for contest in contests if contest.rule not in GREEDY_RULES})
+
+
+def _rule_note(contest: Contest) -> str:
+    if not has_chances(contest):
+        message = _("Under “{rule}”, winners depend on whole ballots, so no chance of funding is given.")
+    elif needs_ballots(contest.rule):
+        message = _("Equal Shares depends on whole ballots. Its chances are estimated from votes for the cost.")
+    elif contest.rule == "unknown":
+        message = _("No funding rule is stated, so the chances assume “{other}”.")
+    else:
+        message = _("“{rule}” cannot be worked out from forecast votes, so “{other}” stood in for it.")
+    return message.format(rule=rule_label(contest.rule), other=rule_label(stand_in(contest.rule)))

@@ -1,8 +1,8 @@
 """Rules that turn votes into funded projects. See docs/rules.md."""
 
 from .funding import funded, is_official, ranked, winners
-from .greedy_rules import GREEDY_RULES, greedy, stand_in
-from .outcomes import RULES, caveats, needs_ballots, outcome
+from .greedy_rules import GREEDY_RULES, greedy, needs_ballots, stand_in
+from .outcomes import RULES, caveats, outcome
 from .wording import RULE_LABELS, describe_rule, outcome_note, rule_label
 
 __all__ = [

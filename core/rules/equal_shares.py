@@ -24,13 +24,15 @@ class _TooClose(Exception):
 
 
 class EqualShares:
-    """Projects are positions in `costs`. Ties go to the cheaper project, then to the earlier position.
+    """Projects are positions in `costs`. Ties go to the cheaper project, then to the most voted, then to the first.
 
     >>> EqualShares([60, 40, 40], [{0, 1}, {0, 1}, {0}, {2}, {2}], budget=100).equal_shares()
     [0, 2]
     """
 
-    def __init__(self, costs: Sequence[float], approvals: Iterable[Collection[int]], budget: float) -> None:
+    def __init__(
+        self, costs: Sequence[float], approvals: Iterable[Collection[int]], budget: float, *, reverse_ties: bool = False
+    ) -> None:
         # Through the text, so that 0.1 is a tenth and not its nearest binary fraction.
         self._costs = [Fraction(str(cost)) for cost in costs]
         self._budget = Fraction(str(budget))
@@ -47,6 +49,8 @@ class EqualShares:
         self.votes = [int(weights.sum()) for weights in self._weights]
         self._candidates = [project for project, votes in enumerate(self.votes) if votes]
         self._entry_shares = {project: self._costs[project] / self.votes[project] for project in self._candidates}
+        order = sorted(self._candidates, key=lambda at: (self._costs[at], -self.votes[at], at), reverse=reverse_ties)
+        self._tie_ranks = {project: rank for rank, project in enumerate(order)}
         self._float_costs = [float(cost) for cost in costs]
 
     def equal_shares(self) -> list[int]:
@@ -91,15 +95,15 @@ class EqualShares:
         """Buy the project with the most effective votes (cost over the highest payment) while any is affordable."""
         money = np.full(len(self._sizes), share)
         # Effective votes only fall as money is spent, so an old figure is a bound and most need no update.
-        queue: list[tuple[Any, Any, int]] = sorted((-self.votes[at], costs[at], at) for at in self._candidates)
+        queue: list[tuple[Any, Any, int]] = sorted((-self.votes[at], rank, at) for at, rank in self._tie_ranks.items())
         winners = []
         while queue:
             offers: list[tuple[Any, Any, int]] = []
             best = 0
             while queue and -queue[0][0] >= best * (1 - margin):
-                _bound, cost, project = heapq.heappop(queue)
-                if strength := self._effective_votes(project, cost, money, margin * share):
-                    offers.append((-strength, cost, project))
+                _bound, rank, project = heapq.heappop(queue)
+                if strength := self._effective_votes(project, costs[project], money, margin * share):
+                    offers.append((-strength, rank, project))
                     best = max(best, strength)
             if not offers:
                 break
@@ -108,9 +112,9 @@ class EqualShares:
             # Whole vote counts are exact, and most ties are between those.
             if margin and len(close) > 1 and not all(isinstance(strength, int) for strength in close):
                 raise _TooClose
-            _strength, cost, project = offers[0]
+            _strength, _rank, project = offers[0]
             payers = self._supporters[project]
-            money[payers] -= np.minimum(money[payers], cost / best)
+            money[payers] -= np.minimum(money[payers], costs[project] / best)
             winners.append(project)
             for offer in offers[1:]:
                 heapq.heappush(queue, offer)

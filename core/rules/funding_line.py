@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 
 from ..campaign import Contest
-from .funding import allocate, has_pot, ranked
-from .greedy_rules import ROUNDING, STOPPING_RULES, least_votes, stand_in
+from .funding import allocate, envelope_rule, has_pot, ranked
+from .greedy_rules import LEAST_PART, PART_FUND, ROUNDING, STOPPING_RULES, least_votes, stand_in
 
 
 class FundingLine:
@@ -22,7 +22,7 @@ class FundingLine:
         self._names = projects[contest.envelope_column].to_numpy()
         self._least_votes = least_votes(self._rule, contest.threshold)
         allocation = allocate(contest, projects, self._votes[None])
-        self._from_envelope, self._from_pot = allocation.from_envelope[0], allocation.from_pot[0]
+        self._from_envelope, self._from_pot = allocation.funded_by("envelope")[0], allocation.funded_by("pot")[0]
         self._rooms = {name: self._room(name) for name in [None, *contest.envelopes]}
 
     def source(self, votes: float, cost: float, envelope: str) -> str:
@@ -60,8 +60,14 @@ class FundingLine:
         # A newcomer that does not fit its envelope closes it, and what was paid below its place goes to the pot.
         freed = paid[-1] - paid
         left = [in_envelope - self._cost_above(own), in_pot + freed - self._cost_above(~self._from_envelope)]
-        return (np.array(left) + ROUNDING) / STOPPING_RULES[self._rule]
+        rules = envelope_rule(contest), self._rule
+        return np.array([_highest_cost(money + ROUNDING, rule) for money, rule in zip(left, rules, strict=True)])
 
     def _cost_above(self, counted: np.ndarray) -> np.ndarray:
         """For each place, from the first to the one after the last, the cost of the counted projects above it."""
         return np.concatenate([[0], np.cumsum(np.where(counted, self._costs, 0))])
+
+
+def _highest_cost(left: np.ndarray, rule: str) -> np.ndarray:
+    """What a project may cost where a stopping rule reaches it with this much left."""
+    return np.where(left >= LEAST_PART, np.inf, left) if rule == PART_FUND else left / STOPPING_RULES[rule]

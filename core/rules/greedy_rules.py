@@ -1,12 +1,46 @@
 """The rules that go down one ranking by votes."""
 
+from dataclasses import dataclass
+from enum import IntEnum
+
 import numpy as np
 
-GREEDY_RULES = ("greedy", "greedy-no-skip", "greedy-threshold", "greedy-top-up")
+from .quotas import Quotas
+
+EQUAL_SHARES = ("equalshares", "equalshares/add1", "equalshares-comparison", "equalshares/add1-comparison")
+PART_FUND = "greedy-part-fund"
+GREEDY_RULES = ("greedy", "greedy-no-skip", "greedy-threshold", "greedy-top-up", PART_FUND)
 # The rules that stop at the first project that does not fit, and the share of its cost that must be left to fund it.
-STOPPING_RULES = {"greedy-no-skip": 1.0, "greedy-top-up": 0.8}
+STOPPING_RULES = {"greedy-no-skip": 1.0, "greedy-top-up": 0.8, PART_FUND: 1.0}
 # Far below a cent, and far above what subtracting cents in floating point loses.
 ROUNDING = 1e-4
+LEAST_PART = 1.0  # Less than one unit of money left funds no part of anything.
+
+
+class Verdict(IntEnum):
+    FUNDED = 0
+    NO_MONEY = 1
+    STOPPED = 2  # A project above it did not fit.
+    OVER_CAP = 3
+    DISTRICT_FULL = 4
+    NOT_ELIGIBLE = 5
+
+
+@dataclass(frozen=True)
+class Spending:
+    """One pass down the ranking, by draw and project."""
+
+    verdicts: np.ndarray
+    paid: np.ndarray
+    available: np.ndarray  # The money left when its turn came.
+
+    @property
+    def funded(self) -> np.ndarray:
+        return self.verdicts == Verdict.FUNDED
+
+
+def needs_ballots(rule: str) -> bool:
+    return rule in EQUAL_SHARES
 
 
 def stand_in(rule: str) -> str:
@@ -33,23 +67,44 @@ def greedy(
     >>> greedy(np.array([9, 7, 5]), np.array([60, 50, 40]), 100, "greedy").tolist()
     [True, False, True]
     """
+    draws = np.atleast_2d(np.asarray(votes, dtype=float))
+    return spend(draws, np.asarray(costs, dtype=float), budget, rule, threshold).funded.reshape(np.shape(votes))
+
+
+def spend(
+    draws: np.ndarray,
+    costs: np.ndarray,
+    budget: float | np.ndarray,
+    rule: str,
+    threshold: float = 0,
+    quotas: Quotas | None = None,
+) -> Spending:
+    """As `greedy`, with each project's verdict. One that a quota bars is passed over, and stops no count."""
     if rule not in GREEDY_RULES:
         raise ValueError(f"{rule} is not a greedy rule; pass stand_in(rule)")
-    costs = np.asarray(costs, dtype=float)
-    draws = np.atleast_2d(np.asarray(votes, dtype=float))
-    eligible = (draws >= least_votes(rule, threshold)) & ~np.isnan(costs)
     cheapest_first = np.argsort(costs, kind="stable")
     ranking = cheapest_first[np.argsort(-draws[:, cheapest_first], axis=1, kind="stable")]
-    asked = np.where(np.take_along_axis(eligible, ranking, axis=1), costs[ranking], 0)
-    left = np.full(len(draws), budget + ROUNDING)
-    if rule in STOPPING_RULES:
-        asked_above = asked.cumsum(axis=1) - asked
-        fits = asked_above + STOPPING_RULES[rule] * asked <= left[:, None]
-    else:
-        fits = np.empty(asked.shape, dtype=bool)
-        for place, cost in enumerate(asked.T):
-            fits[:, place] = cost <= left
-            left -= cost * fits[:, place]
-    funded = np.empty_like(fits)
-    np.put_along_axis(funded, ranking, fits, axis=1)
-    return (funded & eligible).reshape(np.shape(votes))
+    eligible = np.take_along_axis((draws >= least_votes(rule, threshold)) & ~np.isnan(costs), ranking, axis=1)
+    # From here on by place and draw, so that each step of the loop reads one row.
+    verdicts = np.where(eligible.T, Verdict.FUNDED, Verdict.NOT_ELIGIBLE).astype(np.int8, order="C")
+    paid = np.ascontiguousarray(np.nan_to_num(costs)[ranking.T])
+    available = np.empty(paid.shape)
+    left, stopped = np.full(len(draws), budget, dtype=float), np.zeros(len(draws), dtype=bool)
+    funded = Verdict.FUNDED.value  # Until a check below says otherwise.
+    for place, (projects, verdict, price) in enumerate(zip(ranking.T, verdicts, paid, strict=True)):
+        available[place] = left
+        if quotas:
+            verdict[(verdict == funded) & quotas.district_full(projects)] = Verdict.DISTRICT_FULL
+            verdict[(verdict == funded) & (price > quotas.room(projects) + ROUNDING)] = Verdict.OVER_CAP
+        if rule in STOPPING_RULES:
+            verdict[(verdict == funded) & stopped] = Verdict.STOPPED
+            stopped |= (verdict == funded) & (price > left + ROUNDING)
+            if rule == PART_FUND:
+                np.minimum(price, left, out=price, where=left + ROUNDING >= LEAST_PART)
+        verdict[(verdict == funded) & (STOPPING_RULES.get(rule, 1) * price > left + ROUNDING)] = Verdict.NO_MONEY
+        price *= verdict == funded
+        left -= price
+        if quotas:
+            quotas.count(projects, verdict == funded, price)
+    places = np.argsort(ranking, axis=1)
+    return Spending(*(np.take_along_axis(by_place.T, places, axis=1) for by_place in (verdicts, paid, available)))

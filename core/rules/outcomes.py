@@ -13,15 +13,10 @@ from ..errors import UserError
 from ..i18n import _
 from .equal_shares import EqualShares
 from .funding import allocate, has_budget, ranked, tie_order
-from .greedy_rules import GREEDY_RULES, greedy, stand_in
+from .greedy_rules import EQUAL_SHARES, GREEDY_RULES, greedy, needs_ballots, stand_in
 from .wording import describe_rule
 
-_EQUAL_SHARES = ("equalshares", "equalshares/add1", "equalshares-comparison", "equalshares/add1-comparison")
-RULES = (*GREEDY_RULES, *_EQUAL_SHARES)
-
-
-def needs_ballots(rule: str) -> bool:
-    return rule in _EQUAL_SHARES
+RULES = (*GREEDY_RULES, *EQUAL_SHARES)
 
 
 def outcome(campaign: Campaign, contest_id: str, rule: str | None = None, ballots: Sequence[Ballot] = ()) -> list[str]:
@@ -35,26 +30,34 @@ def outcome(campaign: Campaign, contest_id: str, rule: str | None = None, ballot
         ballots: Each voter's choices, which Equal Shares needs.
     """
     contest = _under(campaign.contests[contest_id], rule)
-    budget = contest.total_budget
-    if budget is None or budget < 0:
-        raise UserError(_("Contest {contest} has no budget, so no rule can pick its winners.", contest=contest_id))
-    projects = _costed_projects(campaign, contest_id)
-    ids, votes = projects["project_id"].tolist(), projects["votes"].to_numpy()
-    if np.isnan(votes).all() and ballots:
-        votes = tally(ids, ballots, contest)
+    projects = counted_projects(campaign, contest, ballots)
+    votes = projects["votes"].to_numpy()
     if needs_ballots(contest.rule):
-        if contest.envelopes:
-            raise UserError(_("Equal Shares works on one budget. Choose a greedy rule for district budgets."))
-        if not ballots:
-            message = _("{rule} needs each voter's ballot, and contest {contest} has none. Choose a greedy rule.")
-            raise UserError(message.format(rule=contest.rule, contest=contest_id))
-        winners = _equal_shares(ids, projects["cost"].to_numpy(), ballots, budget, contest.rule)
-    elif np.isnan(votes).all():
-        raise UserError(_("Contest {contest} has no votes yet.", contest=contest_id))
+        funded, _by_votes = equal_shares_winners(contest, projects, ballots)
     else:
-        winners = np.flatnonzero(allocate(contest, projects, votes[None]).funded).tolist()
+        funded = allocate(contest, projects, votes[None]).funded[0]
     order = ranked(projects, votes)
-    return [ids[at] for at in order[np.isin(order, winners)]]
+    return list(projects["project_id"].to_numpy()[order[funded[order]]])
+
+
+def counted_projects(campaign: Campaign, contest: Contest, ballots: Sequence[Ballot]) -> pd.DataFrame:
+    """The contest's projects that have a cost, with their votes. Raises an error if its rule cannot run on them."""
+    if not contest.picks_winners or (contest.total_budget or 0) < 0:
+        raise UserError(_("Contest {contest} has no budget, so no rule can pick its winners.", contest=contest.id))
+    rows = campaign.rows_by_contest[contest.id]
+    projects = campaign.projects.iloc[rows[~np.isnan(campaign.projects["cost"].to_numpy()[rows])]]
+    if projects.empty:
+        raise UserError(_("Contest {contest} has no costs, so no rule can pick its winners.", contest=contest.id))
+    if needs_ballots(contest.rule) and (contest.envelopes or contest.has_quotas):
+        raise UserError(_("Equal Shares works on one budget. Choose a greedy rule for districts and categories."))
+    if needs_ballots(contest.rule) and not ballots:
+        message = _("{rule} needs each voter's ballot, and contest {contest} has none. Choose a greedy rule.")
+        raise UserError(message.format(rule=contest.rule, contest=contest.id))
+    if not np.isnan(projects["votes"].to_numpy()).all():
+        return projects
+    if not ballots:
+        raise UserError(_("Contest {contest} has no votes yet.", contest=contest.id))
+    return projects.assign(votes=tally(projects["project_id"].tolist(), ballots, contest))
 
 
 def caveats(campaign: Campaign, contest_id: str, rule: str | None = None) -> list[str]:
@@ -65,18 +68,22 @@ def caveats(campaign: Campaign, contest_id: str, rule: str | None = None) -> lis
     if contest.rule not in RULES:
         message = _("The rule of contest {contest} is “{rule}”, which cannot be computed, so {other} stood in.")
         notes.append(message.format(contest=contest_id, rule=contest.rule, other=stand_in(contest.rule)))
-    if contest.envelopes:
+    if contest.envelopes or contest.has_quotas:
         notes.append(describe_rule(contest, campaign.currency))
-    elif own.envelopes:
+    if own.envelopes and not contest.envelopes:
         notes.append(_("The rule ran on one list, without this contest's separate budgets."))
     if needs_ballots(contest.rule) and contest.vote_type not in ("approval", "choose-1"):
         notes.append(_("Equal Shares counted every project on a ballot as approved, whatever its points or rank."))
-    rows = campaign.projects[campaign.projects["contest"] == contest_id]
-    needed = ["cost"] if needs_ballots(contest.rule) or rows["votes"].isna().all() else ["cost", "votes"]
-    if passed_over := sorted(rows.loc[rows[needed].isna().any(axis=1), "project_id"]):
+    rows = campaign.projects.iloc[campaign.rows_by_contest[contest_id]]
+    ids, uncounted = rows["project_id"].to_numpy(), np.isnan(rows["votes"].to_numpy())
+    lacking = np.isnan(rows["cost"].to_numpy())
+    if not needs_ballots(contest.rule) and not uncounted.all():
+        lacking |= uncounted
+    if passed_over := sorted(ids[lacking]):
         notes.append(_("Passed over for lack of a cost or a vote count: {ids}.", ids=", ".join(passed_over)))
-    if contest.envelopes and (outside := sorted(rows.loc[~has_budget(contest, rows), "project_id"])):
-        notes.append(_("Passed over because none of the separate budgets is theirs: {ids}.", ids=", ".join(outside)))
+    if contest.picks_winners and (outside := sorted(ids[~has_budget(contest, rows)])):
+        message = _("Passed over because none of the districts or separate budgets is theirs: {ids}.")
+        notes.append(message.format(ids=", ".join(outside)))
     return notes
 
 
@@ -86,24 +93,20 @@ def _under(contest: Contest, rule: str | None) -> Contest:
     return replace(contest.with_district_budgets({}), rule=rule, budget=contest.total_budget)
 
 
-def _costed_projects(campaign: Campaign, contest_id: str) -> pd.DataFrame:
-    """In the order that breaks ties, since Equal Shares knows projects by their position."""
-    rows = campaign.projects
-    rows = rows[(rows["contest"] == contest_id) & rows["cost"].notna()]
-    if rows.empty:
-        raise UserError(_("Contest {contest} has no costs, so no rule can pick its winners.", contest=contest_id))
-    return rows.iloc[tie_order(rows)]
-
-
-def _equal_shares(ids: list[str], costs: np.ndarray, ballots: Sequence[Ballot], budget: float, rule: str) -> list[int]:
-    position = {project: at for at, project in enumerate(ids)}
+def equal_shares_winners(
+    contest: Contest, projects: pd.DataFrame, ballots: Sequence[Ballot], *, reverse_ties: bool = False
+) -> tuple[np.ndarray, bool]:
+    """Whether each project is funded, and whether the comparison step took the most voted instead."""
+    order, budget = tie_order(projects), contest.total_budget or 0
+    costs = projects["cost"].to_numpy()[order]
+    position = {project: at for at, project in enumerate(projects["project_id"].to_numpy()[order])}
     approvals = ([position[project] for project in _approved(ballot) if project in position] for ballot in ballots)
-    count = EqualShares(costs.tolist(), approvals, budget)
-    winners = count.add1() if "/add1" in rule else count.equal_shares()
-    if rule.endswith("-comparison"):
+    count = EqualShares(costs.tolist(), approvals, budget, reverse_ties=reverse_ties)
+    winners = by_shares = count.add1() if "/add1" in contest.rule else count.equal_shares()
+    if contest.rule.endswith("-comparison"):
         rival = greedy(np.array(count.votes), costs, budget, "greedy")
-        return count.preferred(winners, np.flatnonzero(rival).tolist())
-    return winners
+        winners = count.preferred(by_shares, np.flatnonzero(rival).tolist())
+    return np.isin(np.arange(len(order)), order[winners]), winners != by_shares
 
 
 def _approved(ballot: Ballot) -> Sequence[str]:

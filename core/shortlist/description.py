@@ -7,8 +7,10 @@ from ..drafting.labels import contest_names
 from ..forecast.run import rule_notes
 from ..i18n import _, money, ngettext
 from ..rules import describe_rule
+from ..rules.funding import has_chances
 from ..sources.reading import VOTE_TYPES
 from .proposals import project_names
+from .scenario import overcommitted
 from .shortlist import Shortlist
 
 
@@ -38,13 +40,7 @@ def notes(shortlist: Shortlist) -> list[str]:
                 estimated,
             )
         )
-    campaign = shortlist.forecast.campaign
-    found += rule_notes(campaign)
-    for contest in campaign.contests.values():
-        if contest.budget is not None and (total := sum(contest.envelopes.values())) > contest.budget + 1:
-            message = _("The separate budgets add up to {total}, which is more than the budget of {budget}.")
-            amounts = {"total": money(total, campaign.currency), "budget": money(contest.budget, campaign.currency)}
-            found.append(message.format(**amounts))
+    found += [*rule_notes(shortlist.forecast.campaign), *overcommitted(shortlist.forecast.campaign)]
     return list(dict.fromkeys(found))
 
 
@@ -56,7 +52,9 @@ def assumptions(shortlist: Shortlist) -> list[str]:
     if with_budget:
         total = sum(contest.total_budget or 0 for contest in with_budget)
         sentences.append(_("Budget: {amount}.", amount=money(total, campaign.currency)))
-    rules = {describe_rule(contest, campaign.currency) for contest in with_budget}
+    rules = {
+        describe_rule(contest, campaign.currency) for contest in campaign.contests.values() if contest.picks_winners
+    }
     sentences += [_("The rule differs between contests.")] if len(rules) > 1 else rules
     if scenario.voters:
         sentences.append(ngettext("{count} voter is expected.", "{count} voters are expected.", scenario.voters))
@@ -105,14 +103,17 @@ def budgets(shortlist: Shortlist) -> list[tuple[str, str, float | None, str]]:
     rows: list[tuple[str, str, float | None, str]] = []
     for key, name in contest_names(campaign).items():
         contest = campaign.contests[key]
-        rule = "" if contest.total_budget is None else describe_rule(contest, campaign.currency)
+        rule = describe_rule(contest, campaign.currency) if contest.picks_winners else ""
         rows.append((name, "", contest.total_budget, rule))
         rows += [(name, part, amount, "") for part, amount in contest.envelopes.items()]
     return rows
 
 
 def why_no_winners(shortlist: Shortlist) -> str:
-    if all(contest.total_budget is None for contest in shortlist.forecast.campaign.contests.values()):
+    contests = shortlist.forecast.campaign.contests.values()
+    if not any(map(has_chances, contests)):
+        return " ".join(rule_notes(shortlist.forecast.campaign))
+    if not any(contest.picks_winners for contest in contests):
         return _("Enter a budget, under “Budget, rule and turnout”, to see who would be funded.")
     if shortlist.table["funded_probability"].isna().all():
         return _("The proposals have no costs, and no past costs to estimate them from. Add costs to see the winners.")

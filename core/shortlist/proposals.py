@@ -7,6 +7,7 @@ import pandas as pd
 
 from ..campaign import Campaign, Contest, History, joined
 from ..errors import UserError
+from ..forecast.run import check_size
 from ..forecast.scale import Scale
 from ..i18n import _, money
 from ..text.words import fold
@@ -21,7 +22,9 @@ def latest_proposals(brought: Sequence[Campaign]) -> tuple[Campaign, list[str]]:
     if len({campaign.city for campaign in latest} - {""}) > 1:
         raise UserError(_("The proposals are of several cities. Give one city's."))
     note = _("The proposals are of several cycles. Only the latest, {cycle}, is forecast.", cycle=latest[0].cycle)
-    return joined(latest), [note] if len(latest) < len(brought) else []
+    campaign = joined(latest)
+    check_size(campaign)
+    return campaign, [note] if len(latest) < len(brought) else []
 
 
 def in_city(campaign: Campaign, history: History) -> Campaign:
@@ -44,7 +47,8 @@ def in_city(campaign: Campaign, history: History) -> Campaign:
 
     return replace(
         campaign.with_contests(map(with_last_rule, campaign.contests.values())),
-        city=campaign.city or last.city,
+        # An equal year may be that of a file's export. Under the city's name, it would rule out the last cycle.
+        city=campaign.city or (last.city if last.cycle != campaign.cycle else ""),
         language=campaign.language or last.language,
         currency=campaign.currency or last.currency,
     )

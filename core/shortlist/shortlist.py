@@ -72,18 +72,21 @@ class Shortlist:
 
     @cached_property
     def table(self) -> pd.DataFrame:
-        """`Forecast.table` by stable id, with `cost_estimated`, `group`, `expected_winner` and `precedents`.
+        """`Forecast.table` by stable id, with `cost_estimated`, `group` and `precedents`.
 
+        `expected_winner` is the verdict at the forecast votes, and `expected_spending` the mean amount paid.
         With an LLM beside it, also `llm_votes` and `llm_says`.
         """
         rows = self.forecast.table()
         wins = funded(self.forecast.campaign, self.forecast.votes)[rows.index] == 1
+        paid = self.forecast.expected_funding[1][rows.index]
         rows = rows.set_axis(self.forecast.campaign.stable_ids[rows.index].tolist())
         chance = rows["funded_probability"]
         rows = rows.assign(
             cost_estimated=[not self.estimated.isdisjoint(self._parts(key)) for key in rows.index],
             group=np.select([chance >= LIKELY, chance > UNLIKELY, chance <= UNLIKELY], list(GROUPS)[:3], "unknown"),
             expected_winner=wins,
+            expected_spending=paid.round(2),
             precedents=["\n".join(self.review.precedents.get(key, [])) for key in rows.index],
         )
         if not self.beside:
@@ -95,15 +98,15 @@ class Shortlist:
 
     @property
     def expected_spending(self) -> float:
-        return float((self.table["cost"] * self.table["funded_probability"]).sum())
+        return float(self.table["expected_spending"].sum())
 
     def spending(self, column: str) -> pd.DataFrame:
-        """Cost times chance, summed by district or category. A project in several is shared evenly among them."""
+        """Expected spending, summed by district or category. A project in several is shared evenly among them."""
         names = each_name(self.table[column]).rename("name")
         rows = self.table.join(names).fillna({"name": _("Not stated")})
         share = 1 / rows.groupby(level=0)["name"].transform("size")
         chance = rows["funded_probability"] * share
-        parts = pd.DataFrame({"spending": rows["cost"] * chance, "winners": chance, "proposals": share})
+        parts = pd.DataFrame({"spending": rows["expected_spending"] * share, "winners": chance, "proposals": share})
         return parts.groupby(rows["name"].to_numpy()).sum().sort_values("spending", ascending=False)
 
     @cached_property

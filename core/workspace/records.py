@@ -118,13 +118,17 @@ class Scenario:
         budgets: By contest id.
         rule: The rule of every contest: one of `core.rules.RULES`.
         threshold: The votes that a project needs under `greedy-threshold`.
-        district_budgets: By district, for a campaign of one contest. An empty dict means one list for the whole city.
+        district_budgets: By district. An empty dict means one list for the whole city.
         common_pot: Whether what the districts leave of the budget then goes to the most voted of the rest.
         voters: The expected number of voters.
         max_choices: How many projects each voter may choose.
         vote_type: The kind of ballot: approval, choose-1, cumulative or ordinal.
         excluded: The `Campaign.stable_ids` of projects that leave the ballot.
         merges: Projects that become one.
+        top_per_district: Only this many projects of each district are funded. It needs no budget.
+        least_per_district: Each district gets this many winners before the rest compete.
+        category_caps: The most that each contest may spend on a category.
+        category_reserves: What a category has first call on, in each contest.
     """
 
     budgets: dict[str, float] = field(default_factory=dict)
@@ -137,6 +141,10 @@ class Scenario:
     vote_type: str | None = None
     excluded: tuple[str, ...] = ()
     merges: tuple[Merge, ...] = ()
+    top_per_district: int | None = None
+    least_per_district: int | None = None
+    category_caps: dict[str, float] = field(default_factory=dict)
+    category_reserves: dict[str, float] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)

@@ -11,6 +11,8 @@ from core.drafting.labels import contest_names, named
 from core.errors import UserError
 from core.i18n import _
 from core.rules import GREEDY_RULES, rule_label
+from core.rules.funding import ESTIMATED_RULES
+from core.rules.quotas import own_districts
 from core.shortlist.proposals import project_names
 from core.shortlist.scenario import (
     change_scenario,
@@ -23,6 +25,7 @@ from core.shortlist.scenario import (
 )
 from core.sources.limits import MAX_NUMBER
 from core.sources.reading import VOTE_TYPES
+from core.text.names import each_name
 from core.workspace.records import Merge, Scenario
 from pages.shared.frame import begin
 from pages.shared.layout import lasting
@@ -81,8 +84,13 @@ def funding(form: ScenarioForm) -> None:
             label = _("Budget") if len(contests) == 1 else f"{_('Budget')} · {escape(name)}"
             _budget(form, contests[key], label)
     _rule(form, list(contests.values()))
-    if len(contests) == 1 and form.campaign.projects["district"].nunique() > 1:
+    districts = set(own_districts(form.campaign.projects)) - {""}
+    if len(contests) == 1 and len(districts) > 1:
         _district_budgets(form, *contests.values())
+    if districts:
+        _district_winners(form)
+    if categories := set(each_name(form.campaign.projects["category"])):
+        _category_limits(form, named("category", categories))
 
 
 def turnout(form: ScenarioForm) -> None:
@@ -165,7 +173,9 @@ def _budget(form: ScenarioForm, contest: Contest, label: str) -> None:
 def _rule(form: ScenarioForm, contests: list[Contest]) -> None:
     stated = {contest.rule for contest in form.campaign.contests.values()}
     own = rule_label(*stated) if len(stated) == 1 else _("Differs between contests")
-    labels = {"": _("As the campaign has it: {rule}", rule=own)} | {rule: rule_label(rule) for rule in GREEDY_RULES}
+    labels = {"": _("As the campaign has it: {rule}", rule=own)} | {
+        rule: rule_label(rule) for rule in (*GREEDY_RULES, *ESTIMATED_RULES)
+    }
     rule = form.bound("rule", form.scenario.rule or "", lambda scenario, name: replace(scenario, rule=name or None))
     st.selectbox(_("Rule"), list(labels), format_func=labels.__getitem__, **rule)
     if form.scenario.threshold is not None or any(contest.rule == "greedy-threshold" for contest in contests):
@@ -181,7 +191,7 @@ def _rule(form: ScenarioForm, contests: list[Contest]) -> None:
 
 
 def _district_budgets(form: ScenarioForm, contest: Contest) -> None:
-    districts = named("district", {*form.campaign.projects["district"], *dict(contest.district_budgets)} - {""})
+    districts = named("district", {*own_districts(form.campaign.projects), *dict(contest.district_budgets)} - {""})
 
     def split(scenario: Scenario, apart: bool) -> Scenario:
         if apart == bool(form.campaign.contests[contest.id].district_budgets):
@@ -209,6 +219,36 @@ def _district_budgets(form: ScenarioForm, contest: Contest) -> None:
         for district, name in districts.items():
             amount = float(amounts.get(district, 0))
             _amount(escape(name), "", form.bound(f"district_{district}", amount, setting(district)))
+
+
+def _district_winners(form: ScenarioForm) -> None:
+    scenario, (left, right) = form.scenario, st.columns(2)
+    least = form.bound("least_per_district", scenario.least_per_district or None)
+    top = form.bound("top_per_district", scenario.top_per_district or None)
+    left.number_input(_("Guaranteed winners in each district"), 1, 1000, None, placeholder=_("None"), **least)
+    right.number_input(_("Most winners in each district (top N)"), 1, 1000, None, placeholder=_("No limit"), **top)
+
+
+def _category_limits(form: ScenarioForm, categories: dict[str, str]) -> None:
+    def bound(field: str, category: str) -> dict[str, Any]:
+        def change(scenario: Scenario, amount: float | None) -> Scenario:
+            others = {name: kept for name, kept in getattr(scenario, field).items() if name != category}
+            changed: dict[str, Any] = {field: others if amount is None else others | {category: amount}}
+            return replace(scenario, **changed)
+
+        return form.bound(f"{field}_{category}", getattr(form.scenario, field).get(category), change)
+
+    with st.expander(_("A reserve or a cap for a category"), type="compact"):
+        category = st.selectbox(
+            _("Category"), list(categories), format_func=categories.__getitem__, **lasting(f"{form.key}_category")
+        )
+        left, right = st.columns(2)
+        with left:
+            _amount(_("Reserved for it"), _("None"), bound("category_reserves", category))
+        with right:
+            _amount(_("The most that it may get"), _("No limit"), bound("category_caps", category))
+        if len(form.campaign.contests) > 1:
+            st.caption(_("These amounts apply in each contest."))
 
 
 def _amount(label: str, placeholder: str, bound: dict[str, Any]) -> None:

@@ -25,7 +25,7 @@ def by_the_definition(costs, approvals, share):
             held = sorted(purse for purse, ballot in zip(money, approvals, strict=True) if project in ballot)
             if sum(held) >= costs[project]:
                 payment = max(Fraction(costs[project] - sum(held[:k]), len(held) - k) for k in range(len(held)))
-                offers.append((payment / costs[project], costs[project], project, payment))
+                offers.append((payment / costs[project], costs[project], -len(held), project, payment))
         if not offers:
             return bought
         *_order, project, payment = min(offers)
@@ -49,6 +49,10 @@ def test_small_elections_full_of_ties_follow_the_definition(costs, approvals, bu
             break
         expected = richer
     assert set(election.add1()) == set(expected)
+
+
+def test_a_tie_goes_to_the_cheaper_project_and_then_to_the_most_voted():
+    assert EqualShares([10, 10, 30], [{2}, {0, 1}, {2}, {1, 2}], 40).equal_shares() == [2, 1]
 
 
 def test_a_minority_gets_its_share():

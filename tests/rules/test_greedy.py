@@ -44,9 +44,10 @@ def test_all_draws_at_once_equal_a_plain_loop(seed, rule, budget):
         expected = []
         for at in sorted(range(9), key=lambda at: (-draw[at], costs[at])):
             needed = 0.8 * costs[at] if rule == "greedy-top-up" else costs[at]
+            needed = min(needed, 1) if rule == "greedy-part-fund" else needed
             if costs[expected].sum() + needed <= budget + 1e-9 and (rule == "greedy" or draw[at] >= 2):
                 expected.append(at)
-            elif rule in ("greedy-no-skip", "greedy-top-up"):
+            elif rule in ("greedy-no-skip", "greedy-top-up", "greedy-part-fund"):
                 break
         assert np.flatnonzero(funded).tolist() == sorted(expected)
 

@@ -94,8 +94,10 @@ def test_turnout_scales_the_votes_and_narrows_the_range(shortlist):
     assert doubled.deviations.level < shortlist.forecast.deviations.level
 
 
-def test_a_rule_that_needs_ballots_says_what_stands_in(shortlist):
-    assert "stands in for the real rule" in description.assumptions(shortlist.under(Scenario(rule="equalshares")))[1]
+def test_chances_are_withheld_under_a_rule_that_votes_do_not_decide(shortlist):
+    shares = shortlist.under(Scenario(rule="equalshares"))
+    assert shares.table["funded_probability"].isna().all()
+    assert "no chance of funding is given" in description.why_no_winners(shares)
 
 
 def test_excluded_and_merged_projects_are_no_longer_duplicates_or_flagged(shortlist):
