@@ -157,7 +157,13 @@ class Campaign:
 
     @property
     def finished(self) -> bool:
+        """Whether it has vote counts."""
         return bool((self.projects["votes"] > 0).any())
+
+    @property
+    def decided(self) -> bool:
+        """Whether it has vote counts, or at least winners and losers."""
+        return self.finished or self.projects["selected"].nunique() > 1
 
     @property
     def has_english(self) -> bool:
