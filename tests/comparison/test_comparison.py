@@ -14,10 +14,12 @@ from core.evaluate.backtest import Backtest
 from core.evaluate.track_record import trusted
 from core.forecast.base import Options
 from core.forecast.pasted import CopyPastePrompt
+from core.forecast.primer import PRIMER_COLUMNS, Primer
 from core.forecast.prompts.whole_list import neutral_ids
 from core.jobs import Progress
 from core.llm.chat import Answer
 from core.organizing.importing import Import
+from core.primers.saved import save_primer
 from core.shortlist.forecasting import forecast_shortlist, saved_answer
 from core.sources.cities import load_city
 from core.workspace.campaigns import ToSave, delete_campaign, save_campaigns
@@ -144,6 +146,21 @@ def test_deleting_an_answer_takes_its_track_record_and_nothing_else(city):
     kept_forecasts(test.result)[0].delete()
     assert [kept.label for kept in kept_forecasts(test.result)] == ["whole-list (Other, pasted)"]
     assert [record.source for record in TRACK_RECORDS.all()] == ["Other, pasted"]
+
+
+def test_the_citys_primer_serves_shortlist_and_comparison_alike_but_never_for_a_cycle_that_its_author_saw(city):
+    def learned(cycle, **chosen):
+        return compare_models(city, cycle, ["learned"], **chosen).forecasts[0].votes
+
+    before = {cycle: learned(cycle) for cycle in (2024, 2025)}
+    rows = city.campaign(2024).projects
+    examples = rows.assign(contest=rows["contest"].str.title(), title="More of: " + rows["title"])
+    save_primer(city.id, Primer(examples[PRIMER_COLUMNS], "Author", 2024), city.before(2025))
+    assert learned(2024) == pytest.approx(before[2024])
+    assert learned(2025, primer=False) == pytest.approx(before[2025])
+    assert learned(2025) != pytest.approx(before[2025])
+    shortlist = forecast_shortlist(city.before(2025), city.campaign(2025), review=False)
+    assert shortlist.forecast.votes == pytest.approx(learned(2025))
 
 
 def test_a_saved_answer_says_when_the_history_has_changed(city):
