@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable, Iterable
 from pathlib import Path
+from typing import Any
 
 import chardet
 import click
@@ -11,9 +12,32 @@ from ..errors import UserError
 from ..jobs import Progress
 
 _MOST_ANSWER_BYTES = 5_000_000
-EXISTING = click.Path(exists=True, path_type=Path)
-NEW_FILE = click.Path(dir_okay=False, path_type=Path)
-READING_OPTIONS = ("columns", "decimal", "sheet")  # What `table_options` gives a command.
+_PATHS = "ballotcast.paths"
+
+
+class _CheckedPath(click.Path):
+    """Refuses, before any work is done, a file to write that the command also reads."""
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        path = super().convert(value, param, ctx)
+        if ctx:
+            inputs, outputs = ctx.meta.setdefault(_PATHS, ([], []))
+            (inputs if self.exists else outputs).append(path)
+            for out in outputs:
+                _refuse_overwriting(out, inputs)
+        return path
+
+
+def _refuse_overwriting(out: Path, inputs: Iterable[Path]) -> None:
+    files = (file for path in inputs for file in (path.iterdir() if path.is_dir() else [path]))
+    if out.is_file() and any(file.exists() and out.samefile(file) for file in files):
+        raise UserError(f"--out {out} would overwrite a file that this command reads. Give it another name.")
+
+
+EXISTING = _CheckedPath(exists=True, path_type=Path)
+EXISTING_FILE = _CheckedPath(exists=True, dir_okay=False, path_type=Path)
+NEW_FILE = _CheckedPath(dir_okay=False, path_type=Path)
+READING_OPTIONS = ("columns", "decimal", "sheet", "assume")  # What `table_options` gives a command.
 
 
 def _mapping(ctx: click.Context, option: click.Parameter, pairs: tuple[str, ...]) -> dict[str, str]:
@@ -22,11 +46,17 @@ def _mapping(ctx: click.Context, option: click.Parameter, pairs: tuple[str, ...]
     return {field.strip(): header for field, _equals, header in (pair.partition("=") for pair in pairs)}
 
 
+def _answers(ctx: click.Context, option: click.Parameter, pairs: tuple[str, ...]) -> dict[str, str]:
+    if not all("=" in pair for pair in pairs):
+        raise click.BadParameter('write it as SUBJECT=ANSWER, for example "status Parked=out"')
+    return {subject.strip(): answer.strip() for subject, _equals, answer in (pair.rpartition("=") for pair in pairs)}
+
+
 _column_option = click.option(
     "--column",
     "columns",
     multiple=True,
-    metavar="FIELD=HEADER",
+    metavar="[FILE:]FIELD=HEADER",
     callback=_mapping,
     help="Say which column of a table holds a field. Repeatable.",
 )
@@ -38,11 +68,18 @@ _decimal_option = click.option(
     help="The decimal mark, where a number like 1.250 can be read both ways.",
 )
 _sheet_option = click.option("--sheet", metavar="NAME", help="The sheet of a workbook to read, or '*' for all.")
+_assume_option = click.option(
+    "--assume",
+    multiple=True,
+    metavar="[FILE:]SUBJECT=ANSWER",
+    callback=_answers,
+    help="Answer a question about a table, as the question says. Repeatable.",
+)
 
 
 def table_options(command: Callable[..., None]) -> Callable[..., None]:
-    """`columns`, `decimal` and `sheet`, as `read_campaigns` takes them."""
-    return _column_option(_decimal_option(_sheet_option(command)))
+    """`READING_OPTIONS`, as `read_campaigns` takes them."""
+    return _column_option(_decimal_option(_sheet_option(_assume_option(command))))
 
 
 def _text_of(ctx: click.Context, option: click.Parameter, file: Path | None) -> str:
@@ -61,8 +98,9 @@ def _text_of(ctx: click.Context, option: click.Parameter, file: Path | None) -> 
 
 
 def answer_options(command: Callable[..., None]) -> Callable[..., None]:
-    file = click.Path(exists=True, dir_okay=False, path_type=Path)
-    answer = click.option("--answer", type=file, callback=_text_of, help="A chat assistant's reply to the prompt.")
+    answer = click.option(
+        "--answer", type=EXISTING_FILE, callback=_text_of, help="A chat assistant's reply to the prompt."
+    )
     source = click.option("--source", default="chat assistant", help="Which assistant gave --answer.")
     return answer(source(command))
 
@@ -74,6 +112,10 @@ def tell(notes: Iterable[str]) -> None:
 
 def emit(content: bytes, out: Path | None = None) -> None:
     if out:
+        if ctx := click.get_current_context(silent=True):
+            given = [value for name, value in ctx.params.items() if name != "out"]
+            values = [each for value in given for each in (value if isinstance(value, tuple) else [value])]
+            _refuse_overwriting(out, [each for each in values if isinstance(each, Path)])
         try:
             out.write_bytes(content)
         except OSError as error:

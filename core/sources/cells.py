@@ -4,7 +4,9 @@ Not through `Series.str`, which hands many of these patterns to Python's backtra
 """
 
 import html
+import re
 import unicodedata
+from collections import Counter
 from collections.abc import Iterable
 
 import pandas as pd
@@ -29,6 +31,8 @@ _TIDYING = (
     (r"^'(\s*[=+@-])", r"\1"),
     (r"(?i)^\s*no description\.?\s*$", ""),  # Stanford's word for an empty cell.
 )
+_QUOTED = r"'[^']*'|\"[^\"]*\""
+_WRITTEN_LIST = re.compile(rf"[\[{{](?:(?:{_QUOTED}),? ?)*[\]}}]")  # As Python, JSON and PostgreSQL write one.
 
 
 def plain_text(cells: Iterable[str], *, one_line: bool = True) -> pd.Series:
@@ -50,13 +54,23 @@ def matching(texts: pd.Series, pattern: str) -> pd.Series:
     return pd.Series(found.to_numpy(zero_copy_only=False), index=texts.index)
 
 
-def one_spelling(names: pd.Series) -> pd.Series:
-    """Names that differ only in case or a final full stop, all as most rows write them."""
-    counts = names.value_counts().to_dict()
+def listed_once(cells: pd.Series) -> pd.Series:
+    """Names that differ only in case or a final full stop, all as most rows write them. "['A', 'B']" becomes "A,B"."""
+    lists = {cell: _names(cell) for cell in cells.unique()}
+    counts: Counter[str] = Counter()
+    for cell, count in cells.value_counts().to_dict().items():
+        counts.update(dict.fromkeys(lists[cell], count))
     usual: dict[str, str] = {}
     for name in sorted(counts, key=lambda name: (-counts[name], name.isupper(), name)):
         usual.setdefault(_loosely(name), name)
-    return names if len(usual) == len(counts) else names.map({name: usual[_loosely(name)] for name in counts})
+    spelled = {cell: ",".join(usual[_loosely(name)] for name in names) for cell, names in lists.items()}
+    return cells.map(spelled).astype("str")
+
+
+def _names(cell: str) -> list[str]:
+    if _WRITTEN_LIST.fullmatch(cell):
+        return [quoted[1:-1] for quoted in re.findall(_QUOTED, cell)]
+    return re.split(r",(?! )", cell)
 
 
 def _loosely(name: str) -> str:

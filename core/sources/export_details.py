@@ -12,7 +12,8 @@ from ..errors import UserError
 from ..i18n import _
 from ..workspace.records import Renamings
 from .reading import Reading
-from .table.layout import Table, as_text
+from .table.layout import Table
+from .table.sheets import as_text
 
 DETAILS_SHEET = "ballotcast"
 # Words that the reader knows, so that it takes no other row for the header. The campaign's own rows name no contest.

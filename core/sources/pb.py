@@ -19,13 +19,14 @@ from ..text.personal import scrub
 from . import limits
 from .actual_rules import with_actual_rules
 from .cells import plain_text
-from .reading import Reading, usable_rows
+from .reading import Question, Reading, usable_rows
 
 _TEXT = ("project_id", "name", "description", "category", "district", "neighborhood", "beneficiaries")
 _NUMBERS = ("cost", "votes", "score", "selected", "latitude", "longitude")
 # A spreadsheet that saves the file again may quote a section's title, pad it, and change the separator.
 _TITLE = re.compile(r'[\s"]*(META|PROJECTS|VOTES)[\s";,]*', re.IGNORECASE)
 _YEAR = re.compile(r"(?<![0-9])(?:19|20)[0-9]{2}(?![0-9])")
+_GROUPED = re.compile(r"([1-9][0-9]{0,2})([.,])([0-9]{3})")
 _DECIDIM_HEADER = "project_id;name;cost;votes;selected"
 Line = tuple[int, list[str]]  # A row's cells, and its line in the file.
 
@@ -110,27 +111,33 @@ def is_pb(first_line: str) -> bool:
     return _title(first_line) == "META"
 
 
-def read_pb(stream: IO[bytes], name: str, *, ballots: bool = False, encoding: str = "utf-8-sig") -> PbFile:
-    """Read a .pb file. Without `ballots`, the stream is not read past the VOTES line."""
+def read_pb(
+    stream: IO[bytes], name: str, *, ballots: bool = False, encoding: str = "utf-8-sig", decimal: str = ""
+) -> PbFile:
+    """Read a .pb file. Without `ballots`, the stream is not read past the VOTES line. `decimal` settles "45.000"."""
     text = io.TextIOWrapper(stream, encoding=encoding, newline="")
     try:
         sections = _sections(text, name)
         separator = next((mark for mark in ";\t," if mark in "".join(sections["META"][1][:1])), ";")
         meta = _meta(_rows(*sections["META"], separator, name))
-        lines, rows = _projects(*sections.get("PROJECTS", (0, [])), separator, name)
+        lines, rows = _projects(*sections.get("PROJECTS", (0, [])), separator, name, decimal)
+        meta |= {key: _settled(meta[key], decimal, name, key) for key in ("budget", "num_votes") if key in meta}
         cast = _ballots(text, sections["VOTES"][0], separator, name) if ballots and "VOTES" in sections else []
     except UnicodeDecodeError as error:
         raise UserError(_("{file} is not UTF-8 text, or is cut short. Save it again as UTF-8.", file=name)) from error
     file = PbFile(name, meta, rows, cast, lines)
-    check_count(file, "num_projects", len(rows))
-    check_count(file, "num_votes", len(cast))
+    _check_count(file, "num_projects", len(rows))
+    # Stanford counts empty ballots, and leaves them out. Then those that are there still give every total.
+    totals = sum(row.get("votes") or 0 for row in rows)
+    if not 0 < totals <= sum(len(ballot.choices) for ballot in cast):
+        _check_count(file, "num_votes", len(cast))
     ends_in_a_row = "VOTES" not in sections and not sections["PROJECTS"][1][-1].endswith(("\n", "\r"))
     if file.contest.voters and ends_in_a_row and "votes" in rows[0]:
         raise UserError(_("{file} is cut short in row {row}. Get the whole file.", file=name, row=lines[-1]))
     return file
 
 
-def check_count(file: PbFile, key: str, found: int) -> None:
+def _check_count(file: PbFile, key: str, found: int) -> None:
     """Refuse a file that holds some of the projects or ballots that its META announces, but not all."""
     stated = _number(file.meta.get(key, ""), file.name, key)
     if found and stated and found < stated:
@@ -220,7 +227,9 @@ def _quoting(lines: Sequence[str]) -> int:
     return csv.QUOTE_MINIMAL
 
 
-def _projects(start: int, lines: list[str], separator: str, name: str) -> tuple[list[int], list[dict[str, Any]]]:
+def _projects(
+    start: int, lines: list[str], separator: str, name: str, decimal: str
+) -> tuple[list[int], list[dict[str, Any]]]:
     table = _rows(start, lines, separator, name, quoting=_quoting(lines))
     header = [cell.strip().lower() for cell in _unpadded(next(table, (0, []))[1], 0)]
     for required in ("project_id", "cost"):
@@ -241,16 +250,35 @@ def _projects(start: int, lines: list[str], separator: str, name: str) -> tuple[
         if max(map(len, cells)) > limits.MAX_TEXT:
             raise limits.too_long(name, number)
         numbers.append(number)
-        rows.append({column: _value(column, cells[at], name, number) for at, column in read})
+        rows.append({column: _value(column, cells[at], name, number, decimal) for at, column in read})
     if not rows:
         raise UserError(_("{file} has no projects.", file=name))
     return numbers, rows
 
 
-def _value(column: str, cell: str, name: str, row: int) -> str | float | None:
+def _value(column: str, cell: str, name: str, row: int, decimal: str) -> str | float | None:
+    if column in ("cost", "votes", "score"):
+        cell = _settled(cell, decimal, name, column, row)
     if column in _NUMBERS:
         return _number(cell, name, column, row)
     return scrub(cell.strip()) if column in ("name", "description") else cell.strip()
+
+
+def _settled(text: str, decimal: str, name: str, key: str, row: int = 0) -> str:
+    """The format has no thousands separator, but a spreadsheet that saved the file may have written one."""
+    if not (found := _GROUPED.fullmatch(text.strip())):
+        return text
+    whole, fraction = found[1] + found[3], f"{float(f'{found[1]}.{found[3]}')}"
+    if decimal:
+        return fraction if decimal == found[2] else whole
+    place = _("{file}, row {row}", file=name, row=row) if row else name
+    options = {mark: f"{float(fraction):g}" if mark == found[2] else whole for mark in ".,"}
+    message = _("{place}: {key} is “{value}”, which could be {first} or {second}. Which is it?")
+    raise Question(
+        message.format(place=place, key=key, value=found[0], first=options["."], second=options[","]),
+        "decimal",
+        options,
+    )
 
 
 def _ballots(text: IO[str], start: int, separator: str, name: str) -> list[Ballot]:

@@ -33,7 +33,7 @@ def template() -> bytes:
 def export(campaign: Campaign, renamings: Renamings | None = None) -> bytes:
     """A whole copy of the campaign."""
     rows = campaign.projects
-    projects = as_table([campaign]).join(rows[filled_columns(rows, _FURTHER_COLUMNS)])
+    projects = as_table([campaign])[COLUMNS].join(rows[filled_columns(rows, _FURTHER_COLUMNS)])
     if "selected" in projects:
         projects["selected"] = projects["selected"].astype(object).fillna("?")  # Beside a yes, a blank reads as no.
     return to_xlsx({"projects": projects, DETAILS_SHEET: details_sheet(campaign, renamings or {})})

@@ -1,4 +1,4 @@
-"""The columns that an organizer has chosen, kept so that next year's export needs no choosing."""
+"""What an organizer has said of a table's columns and statuses, kept so that next year's export needs no choosing."""
 
 from collections.abc import Iterable, Mapping
 

@@ -14,12 +14,13 @@ from core.sources.merging import GENERATED_ID, merge, name_in_file
 from core.sources.reading import Question, Reading
 from core.sources.table.headers import FIELDS
 from core.sources.table.layout import ALL_SHEETS, Table
-from core.sources.uploads import Upload
+from core.sources.uploads import Upload, outcomes_of
 from core.sources.workbooks import template
 from pages.shared.text import captions, escape
 
 PREVIEW_ROWS = 500
 MESSAGE_LENGTH = 600
+MOST_QUESTIONS = 12  # At a time. The others follow as these are answered.
 
 
 def upload_campaigns(key: str, *, finished: bool | None) -> list[Campaign]:
@@ -36,7 +37,7 @@ def upload_campaigns(key: str, *, finished: bool | None) -> list[Campaign]:
     known = st.session_state.get(f"{key}-uploads", {})
     with st.spinner(_("Reading the files")):
         uploads = {file.file_id: known.get(file.file_id) or Upload(file.name, file.getvalue()) for file in files}
-        outcomes = [upload.outcome(finished) for upload in uploads.values()]
+        outcomes = outcomes_of(list(uploads.values()), finished)
     st.session_state[f"{key}-uploads"] = uploads
     if not uploads:
         st.caption(
@@ -99,16 +100,24 @@ def _show_file(key: str, upload: Upload, outcome: Reading | UserError) -> None:
     if upload.table:
         with st.expander(_("Correct the columns of {file}", file=escape(upload.name)), icon=":material/tune:"):
             _mapping(key, upload, upload.table)
+            for question in [question for question in upload.questions if question.answer][: 5 * MOST_QUESTIONS]:
+                _choice(escape(question), question.options, question.answer, key, upload, question.subject)
+    elif upload.choices.decimal:
+        _decimal_mark(key, upload)
 
 
 def _show_outcome(key: str, upload: Upload, outcome: Reading | UserError) -> None:
     if isinstance(outcome, Question):
-        st.warning(escape(outcome), icon=":material/help:")
-        _choice(_("Your answer"), outcome.options, None, f"{key}-question", upload, outcome.subject)
+        for question in [question for question in upload.questions if not question.answer][:MOST_QUESTIONS]:
+            st.warning(escape(question), icon=":material/help:")
+            _choice(_("Your answer"), question.options, None, f"{key}-question", upload, question.subject)
     elif isinstance(outcome, UserError):
         st.error(escape(str(outcome)[:MESSAGE_LENGTH]))
         st.caption(_("Mend this file, or remove it above, to go on."))
     else:
+        if outcome.account:
+            lines = [f"**{escape(outcome.file)}**", *map(escape, outcome.account_lines())]
+            st.caption("  \n".join(lines))
         captions(outcome.notes)
         _remarks(outcome)
 
@@ -145,6 +154,10 @@ def _mapping(key: str, upload: Upload, table: Table) -> None:
         for column, (name, header) in zip(st.columns(3), fields[start : start + 3], strict=False):
             with column:
                 _choice(_(FIELDS[name]), headers, header, key, upload, name)
+    _decimal_mark(key, upload)
+
+
+def _decimal_mark(key: str, upload: Upload) -> None:
     marks = {"": _("Automatic"), ".": _("Point (1,250.50)"), ",": _("Comma (1.250,50)")}
     _choice(_("Decimal mark"), marks, upload.choices.decimal, key, upload, "decimal")
 

@@ -106,7 +106,7 @@ def test_ballots_are_tallied_where_there_are_no_totals(projects):
         (PB[: PB.index("02;400")], "cut short: num_projects is 2, but it holds 1"),
         (PB[: PB.index(";1;Półka")], "row 12: the cells do not match"),
         (PB[: PB.index("ony\nVOTES")], "cut short in row 12"),
-        (PB[: PB.index("3;;19")], "cut short: num_votes is 3, but it holds 2"),
+        (PB[: PB.index("2;01,02")], "cut short: num_votes is 3, but it holds 1"),
         (PB.replace("02;400", "01;400"), "row 12: the id 01 is repeated from row 11"),
         (PB.replace(";400;", ";-400;"), "row 12: cost is “-400”"),
         (PB.replace(";400;", ";45,000;"), "row 12: cost is “45,000”"),
@@ -149,7 +149,7 @@ def test_every_public_file_reads(mirror):
     paths = list(mirror.glob("pabulib/*/pb_files/*.pb"))
     assert paths
     for path in paths:
-        file = open_file(path.name, path.read_bytes()).pb
+        file = open_file(path.name, path.read_bytes()).pb("")
         assert len(file.rows) == int(file.meta["num_projects"])
         assert file.cycle
 

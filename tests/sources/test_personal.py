@@ -37,6 +37,11 @@ KEPT = [
     "Proposé par les habitants",
     "Zgłoszony przez Radę Osiedla",
     "Contact: the town hall",
+    "20 trees @150 each",
+    "Bus 512 523 714",
+    "Linie nr 612 634 701",
+    "Plans must be submitted by Friday",
+    "Proposed by Oak Park Library",
 ]
 
 
@@ -54,6 +59,14 @@ def test_contact_details_go(detail):
         ("Submitted by Dr. Ann B. Made, 2024", "Submitted by […], 2024"),
         ("Eingereicht von Uta von Erfunden", "Eingereicht von […]"),
         ("tel. 123 45 67", "tel. […]"),
+        ("Tél.06 12 34 56 78", "Tél.[…]"),
+        ("tel.600700800", "tel.[…]"),
+        ("Infos.0612345678/0698765432", "Infos.[…]"),
+        ("600700800 / 601234567", "[…] / […]"),
+        ("Proposed by Lea Example", "Proposed by […]"),
+        ("Proposed by Lea Example, Max Made and Tom Sample for the park", "Proposed by […], […] and […] for the park"),
+        ("Autorzy: Jan Zmyślony i Ewa Fikcyjna", "Autorzy: […] i […]"),
+        ("Proposé par Léa Fictive, Toulouse", "Proposé par […], Toulouse"),
     ],
 )
 def test_what_the_text_calls_an_author_or_a_telephone_goes(text, left):
@@ -68,6 +81,10 @@ def test_amounts_years_and_streets_stay(text):
 def test_known_names_go_unless_they_are_a_common_word():
     names = ["Ann Made", "Roses", "ann_77", "12345"]
     assert scrub_names("Roses by ANN MADE (ann_77), 12345", names) == "Roses by […] ([…]), 12345"
+
+
+def test_a_body_that_applies_keeps_its_name():
+    assert scrub_names("Oak Park Library", ["Oak Park Library"]) == "Oak Park Library"
 
 
 @given(st.lists(st.sampled_from([*PHONES, *KEPT, "a@b.org", "Autor: Jan Nowak", "word"])).map(", ".join))

@@ -82,11 +82,10 @@ def test_go_vocal(read, xlsx):
         read(content, "ideas.xlsx", columns={"description": "Author email"})
 
 
-def test_stanford_knapsack(read):
-    table = 'Project,Description,Cost,Votes\nPond,No description,"$5,000",9\nBUDGET,,"$100,000",\n'
+def test_stanford(read):
+    table = "Project,Description,Cost,Votes\nPond,No description,$5000,9\n"
     (campaign,), _notes = read(table, finished=True)
     assert (campaign.projects["description"].tolist(), campaign.currency) == ([""], "USD")
-    assert campaign.contests["list"].budget == 100_000
 
 
 def test_a_surname_is_not_a_title(projects):

@@ -5,6 +5,7 @@ from functools import lru_cache
 
 from ...i18n import N_
 from ...text.words import words
+from .numbers import CURRENCY_WORDS, POWERS
 
 FIELDS = {
     "title": N_("Title"),
@@ -65,24 +66,19 @@ _NAMES = {
     ),
     "votes": (
         "votes, vote, score, points, picks, voix, suffrages, glosy, glosow, punkty, punktow, votos, puntos, stimmen, "
-        "stimmenzahl, stimmenanzahl, gesamtstimmen, punkte, voti, preferenze, punti, pontos, votacao",
-        "confirmed votes, online votes, votes ligne, votes numeriques, votes internet, glosy elektroniczne, "
-        "glosy internetowe, glosow elektronicznych, votos online, votos web, online stimmen, voti online",
-    ),
-    "paper_votes": (
-        "paper ballots, paper votes, offline votes, votes papier, votes hors ligne, glosy papierowe, glosy offline, "
-        "glosow papierowych, votos presenciales, votos papel, votos offline, votos presenciais, offline stimmen, "
-        "papierstimmen, voti cartacei, voti offline",
+        "stimmenzahl, stimmenanzahl, gesamtstimmen, punkte, voti, preferenze, punti, pontos, votacao, "
+        "picks participants",
+        "confirmed votes",
     ),
     "supports": ("supports, likes, soutiens, poparcia, apoyos, unterstutzungen, sostegni, supporti, apoios",),
     "cycle": (
         "cycle, year, annee, millesime, rok, ano, anio, ejercicio, jahr, haushaltsjahr, anno",
-        "edition, campaign, campagne, edycja, edicion, convocatoria, runde, edizione, edicao",
+        "edition, round, campaign, campagne, edycja, edicion, convocatoria, runde, edizione, edicao",
     ),
-    "contest": ("contest, budget title, scrutin, pula, partida, wettbewerb, concorso, concurso",),
+    "contest": ("contest, budget title, scrutin, pula, partida, wettbewerb, concorso, concurso", "budget id"),
     "budget": (
         "budget, budzet, presupuesto, orcamento, bilancio",
-        "available budget, contest budget, district budget, enveloppe, budget disponible, pula srodkow, "
+        "available budget, contest budget, district budget, area budget, enveloppe, budget disponible, pula srodkow, "
         "presupuesto disponible, verfugbares budget, gesamtbudget, budget disponibile, orcamento disponivel",
     ),
     "voters": ("voters, turnout, votants, glosujacy, glosujacych, frekwencja, votantes, wahlende, votanti",),
@@ -93,7 +89,11 @@ _NAMES = {
         "vincitore, finanziato, vencedor",
         "selected, selected at, selectionne, wybrany, seleccionado, ausgewahlt, selezionato, selecionado",
     ),
-    "status": ("status, state, statut, etat, stan, estado, stato, situacao",),
+    "status": (
+        "status, state, statut, etat, stan, estado, stato, situacao",
+        "result, outcome, resultat, wynik, resultado, ergebnis, esito",
+    ),
+    "amendment": ("is amend, is amendment",),
     "withdrawn": ("withdrawn, withdrawn at, retire, wycofany, retirado, zuruckgezogen, ritirato",),
     "feasibility": (
         "feasibility, faisabilite, wykonalnosc, viabilidad, machbarkeit, durchfuhrbarkeit, fattibilita, viabilidade",
@@ -105,14 +105,42 @@ _NAMES = {
 _PROJECT = frozenset(
     words(
         "project projects proposal idea projet projets proposition idee projekt projektu projekts projektes zadanie "
-        "zadania wniosku proyecto propuesta vorschlag vorschlags progetto proposta projeto projecto"
+        "zadania wniosku proyecto propuesta vorschlag vorschlags progetto proposta projeto projecto "
+        "initiative inicjatywa inicjatywy iniciativa iniziativa"
     )
 )
 _JOINING = frozenset(words("of the in de du des d la le l en w na z del el der di della dell do da dos em"))
 _MONEY = (
     "estimated estimate total final requested global approx estime estimee previsionnel demande ttc ht szacunkowy "
     "szacunkowa szacowany szacowana calkowity laczny realizacji brutto netto po weryfikacji estimado previsto "
-    "geschatzte geschatzt gesamt stimato totale complessivo eur euro euros pln zl usd chf gbp k keur tys mln thousands"
+    "geschatzte geschatzt gesamt stimato totale complessivo 000 000s 1000 x x1000 "
+) + " ".join([*CURRENCY_WORDS, *POWERS])
+_PAPER = frozenset(
+    words("paper offline hors papier papierowe papierowych papel presenciales presenciais cartacei papierstimmen")
+)
+_ONLINE = frozenset(
+    words("online web internet digital ligne numeriques elektroniczne elektronicznych internetowe onlinestimmen")
+)
+_BALLOTS = frozenset(words("ballots bulletins karty papeletas stimmzettel schede"))
+_TOTAL = frozenset(words("total totales totale totali suma laczna razem ogolem gesamt gesamtstimmen"))
+# Words that make an unknown header worth a question, beside those of the field's own names.
+_HINTS = {
+    "votes": "against contre przeciw contra gegen contro supporters",
+    "budget": "pot pool envelope enveloppe pula allocation",
+}
+_NO_AMOUNT = frozenset(
+    words(
+        "id ids uuid percent percentage pct share per rank ranking rang position classement miejsce platz url date at"
+    )
+)
+_HARMLESS = _NO_AMOUNT | frozenset(
+    words(
+        "number no nr num numero numer nummer nombre liczba anzahl count code kod codigo order ordre place page "
+        "version comments commentaires komentarze comentarios kommentare commenti followers follows views likes "
+        "dislikes reactions endorsements participants attachments postcode postal zip plz cp cap pocztowy insee x y "
+        "coordinates location address adresse adres duration duree months days weeks surface area m2 length "
+        "population priority phase"
+    )
 )
 _LABEL = "name label nom libelle nazwa nombre nome"
 # Words that do not change what a field's name means.
@@ -122,7 +150,6 @@ _QUALIFIERS = {
     "votes": "number no n num nr count total final valid received nombre nb obtenues obtenus liczba ilosc suma laczna "
     "ogolem razem waznych wazne oddanych numero totales recibidos anzahl zahl gesamt totale totali ricevuti",
     "voters": "number num count total nombre nb liczba numero anzahl",
-    "paper_votes": "number count nombre liczba numero anzahl",
     "description": "full detaillee pelny szczegolowy",
     "category": _LABEL,
     "district": _LABEL,
@@ -141,14 +168,17 @@ _PERSONAL = _AUTHOR | frozenset(
     words(
         "email mail courriel correo phone telephone tel telefon telefonu telefono telefone mobile contact kontakt "
         "contacto user users usuario utilisateur administrator administrateur administrador valuator evaluateur "
-        "evaluador assignee gender sex age birth birthyear genre sexe naissance plec wiek urodzenia pesel genero "
-        "sexo edad nacimiento geschlecht alter geburtsjahr genere sesso eta nascita idade nascimento domicile "
-        "education income ethnicity race ip"
+        "evaluador assignee gender sex age birth birthyear genre sexe naissance plec wiek urodzenia pesel genero sexo "
+        "edad nacimiento geschlecht alter geburtsjahr genere sesso eta nascita idade nascimento domicile attribue "
+        "assigned localite education income ethnicity race ip"
     )
 )
-_AUTHOR_PHRASE = re.compile(r"\b(?:(?:first|last|full|given|family|voter) name|\w+ed by|(?:propose|depose) par)\b")
+_AUTHOR_PHRASE = re.compile(
+    r"\b(?:(?:first|last|full|given|family|voter) name|\w+ed by|(?:propose|depose|porte|soumis) par)\b"
+    r"|^(?:resident|citizen|person|habitant|citoyen|mieszkaniec|vecino|burger|cittadino)(?: name)?$"
+)
 _TRANSLATED = re.compile(
-    r"(.+?)(?:(?:/machine.translations)?/|_(?=en|fr|pl|es|de|it|pt))([a-z]{2})(?:-[a-z]{2})?", re.IGNORECASE
+    r"(.+?)(?:(?:/machine.translations)?/|[_-](?=en|fr|pl|es|de|it|pt))([a-z]{2})(?:-[a-z]{2})?", re.IGNORECASE
 )
 _RANKS = {
     (name, frozenset(phrase.split())): rank
@@ -157,8 +187,12 @@ _RANKS = {
     for phrase in phrases.split(", ")
 }
 # Paris ends every header with "du projet lauréat".
-_IGNORED = {name: {*_QUALIFIERS.get(name, "").split(), *["laureat"] * (name != "selected")} for name in _NAMES}
+_IGNORED: dict[str, set[str]] = {name: {*_QUALIFIERS.get(name, "").split(), "laureat"} for name in _NAMES} | {
+    "selected": set()
+}
 _MAX_LENGTH = 120
+# What open-data portals put before every header.
+_WRAPPING = re.compile(r"(?i)^(?:properties|attributes|fields|data|record|node)[./]")
 
 
 def split_language(header: str) -> tuple[str, str]:
@@ -174,10 +208,12 @@ def recognise(header: str) -> tuple[str, int] | None:
         return None
     if header == "#":
         return "project_id", len(_NAMES["project_id"])
-    base = split_language(header)[0]
+    base = split_language(_WRAPPING.sub("", header))[0]
     # What stands in brackets is usually a unit, but "Votes (paper)" is not "Votes".
     for text in (base, re.sub(r"[(\[].*", "", base)):
         said = frozenset(word for word in _words(text) if not re.fullmatch(r"(19|20)\d\d", word))
+        if (channel := said & (_PAPER | _ONLINE)) and _counts_votes(said - channel):
+            return ("paper_votes", 0) if channel & _PAPER else ("votes", ONLINE)
         for core in (said - _PROJECT, said - _PROJECT - _JOINING):
             for name, ignored in _IGNORED.items():
                 if (rank := _RANKS.get((name, core - ignored))) is not None:
@@ -185,6 +221,39 @@ def recognise(header: str) -> tuple[str, int] | None:
         if said and said <= _PROJECT:
             return "title", 1
     return None
+
+
+def hinted_fields(header: str) -> set[str]:
+    """The fields of which a header that is not recognised has a word, alone or at the end of a compound."""
+    said = _words(header)
+    names = {
+        name: [*_NAMES[name][0].split(", "), *_HINTS.get(name, "").split()]
+        for name in ("cost", "votes", "budget", "cycle")
+    }
+    names["votes"] += [*_PAPER, *_ONLINE, *_BALLOTS]
+    return {
+        name
+        for name, own in names.items()
+        if any(word == each or (len(each) > 5 and word.endswith(each)) for word in said for each in own)
+    }
+
+
+def is_harmless(header: str, *, strictly: bool = False) -> bool:
+    """Whether a column's numbers are no amounts or votes. `strictly`, even if it has a word for those: "Votes (%)"."""
+    return "%" in header or not (_NO_AMOUNT if strictly else _HARMLESS).isdisjoint(_words(header))
+
+
+def says_total(header: str) -> bool:
+    return not _TOTAL.isdisjoint(_words(header))
+
+
+def says_paper(text: str) -> bool:
+    return not _PAPER.isdisjoint(_words(text))
+
+
+def _counts_votes(said: frozenset[str]) -> bool:
+    rest = said - _JOINING - _BALLOTS - _IGNORED["votes"]
+    return not rest or ("votes", rest) in _RANKS
 
 
 def is_personal(header: str) -> bool:

@@ -9,12 +9,13 @@ from itertools import zip_longest
 
 from ...errors import UserError
 from ...i18n import _
-from ...text.personal import scrub
+from ...text.personal import are_people, scrub
 from ...text.words import fold
 from ..reading import Question
+from .blocks import header_place, labels_of, named_fields, stacked
 from .headers import is_personal, names_author, recognise
-from .sheets import HEAD_ROWS, Cell, Row, Sheet, delimited_sheet
-from .workbook import workbook_sheets
+from .sheets import Cell, Row, Sheet, delimited_sheet
+from .sheets import as_text as as_text
 
 ALL_SHEETS = "*"  # No sheet's name can hold an asterisk.
 _DATE = re.compile(r"\d{4}[-./_]\d\d[-./_]\d\d|\d\d?[-./]\d\d?[-./]\d{4}")
@@ -28,24 +29,34 @@ class Table:
     header_row: int
     rows: list[int]  # The number of each row in the file.
     columns: dict[str, Sequence[Cell]]
-    above: str  # The title rows.
+    aside: list[Row] = field(repr=False)  # Title rows, and tables that are not of projects.
+    headings: dict[int, str]  # By row.
+    repeats: list[int]  # The rows where the header stands again.
+    merged: dict[int, set[str]]  # For a row, the columns in which its cell is merged with the one above.
     overflowing: list[int]  # The rows with more cells than the header, whose values may have shifted.
     removed: list[str]  # The headers of the personal columns.
     authors: list[Sequence[Cell]] = field(repr=False)  # Only to take these names out of the texts.
+
+    @property
+    def above(self) -> str:
+        return " ".join(label for number, row in self.aside if number < self.header_row for label in labels_of(row))
 
     @property
     def fields(self) -> set[str]:
         return {found[0] for header in self.columns if (found := recognise(header))}
 
 
-def workbook_tables(file: str, content: bytes, headers: Collection[str]) -> list[Table]:
-    """A table for each sheet that is not empty. `headers` are those that the user has named."""
-    return _tables(file, workbook_sheets(file, content), _folded(headers))
+def text_sheet(file: str, content: bytes, encoding: str, headers: Collection[str]) -> Sheet:
+    """`headers` are those that the user has named."""
+    return delimited_sheet(file, content, encoding, partial(_merit, named=_folded(headers)))
 
 
-def delimited_tables(file: str, content: bytes, encoding: str, headers: Collection[str]) -> list[Table]:
-    named = _folded(headers)
-    return _tables(file, [delimited_sheet(file, content, encoding, partial(_merit, named=named))], named)
+def tables_of(file: str, sheets: Sequence[Sheet], headers: Collection[str]) -> list[Table]:
+    """A table for each sheet that is not empty."""
+    tables = [_table(file, sheet, _folded(headers)) for sheet in sheets if sheet.rows]
+    if not tables:
+        raise empty_file(file)
+    return tables
 
 
 def empty_file(file: str) -> UserError:
@@ -55,6 +66,7 @@ def empty_file(file: str) -> UserError:
 def choose_tables(tables: Sequence[Table], sheet: str) -> list[Table]:
     """The sheet that was asked for, or else the one with the projects, or several that are a year each."""
     likely = [table for table in tables if table.rows and "title" in table.fields and table.fields & {"cost", "budget"}]
+    likely = likely or [table for table in tables if table.rows and {"title", "votes"} <= table.fields]
     if not likely:
         likely = [max(tables, key=lambda table: (len(table.fields), len(table.rows)))]
     if sheet and sheet != ALL_SHEETS and tables[0].sheet:
@@ -77,71 +89,43 @@ def sole_year(text: str) -> int:
     return int(years.pop()) if len(years) == 1 else 0
 
 
-def as_text(cell: Cell) -> str:
-    return cell if isinstance(cell, str) else f"{cell:.15g}"
+def without_year(text: str) -> str:
+    return " ".join(YEAR.sub(" ", text).split()).strip(" -–_,:()")
 
 
 def _folded(headers: Collection[str]) -> set[str]:
     return {fold(header) for header in headers} - {""}
 
 
-def _tables(file: str, sheets: Sequence[Sheet], named: set[str]) -> list[Table]:
-    tables = [_table(file, sheet, named) for sheet in sheets if sheet.rows]
-    if not tables:
-        raise empty_file(file)
-    return tables
-
-
-def _labels(row: Sequence[Cell]) -> list[str]:
-    return [" ".join(as_text(cell).split()).lstrip("\ufeff") for cell in row]
-
-
-def _known(row: Sequence[Cell], named: set[str]) -> int:
-    """How many fields a row names. One alone may be chance: a category called "Theme"."""
-    labels = {label for label in _labels(row) if label}
-    own = {label for label in labels if named and fold(label) in named}
-    known = len(own) + len({found[0] for label in labels - own if (found := recognise(label))})
-    return known if known > 1 else 0
-
-
-def _header_place(rows: Sequence[Row], named: set[str]) -> int:
-    head = [row for _number, row in rows[:HEAD_ROWS]]
-    known = [_known(row, named) for row in head]
-    if max(known):
-        return known.index(max(known))
-    widths = [sum(cell != "" for cell in row) for row in head]
-    return next(place for place, width in enumerate(widths) if 3 * width >= 2 * max(widths))
-
-
 def _merit(rows: list[Row], named: set[str]) -> tuple[int, ...]:
     """How much rows look like a table: a header that names fields, and as many cells below it."""
     if not rows:
         return (0,)
-    place = _header_place(rows, named)
+    place = header_place(rows, named)
     header = rows[place][1]
     aligned = sum(len(row) == len(header) for _number, row in rows[place:])
     alone = len(header) == 1
-    return _known(header, named), aligned * (not alone or bool(recognise(_labels(header)[0]))), len(header)
+    return len(named_fields(header, named)), aligned * (not alone or bool(recognise(labels_of(header)[0]))), len(header)
 
 
 def _table(file: str, sheet: Sheet, named: set[str]) -> Table:
-    place = _header_place(sheet.rows, named)
-    header_row, header = sheet.rows[place]
-    body = [(number, row) for number, row in sheet.rows[place + 1 :] if row[0] != "" or any(_labels(row))]
-    labels = _labels(header)
+    place = header_place(sheet.rows, named)
+    stack = stacked(sheet.rows, place, named)
+    labels, body = stack.labels, stack.body
     width = len(labels)
     if sheet.open_ended and body and len(body[-1][1]) < min((len(row) for _n, row in body[:-1]), default=width):
-        last = _labels(body[-1][1])
-        # A lone cell of words is a footnote, and Stanford's budget row has no votes.
-        if (len(last) > 1 or " " not in last[0]) and last[0] != "BUDGET":
+        last = labels_of(body[-1][1])
+        # A lone cell of words is a footnote.
+        if len(last) > 1 or " " not in last[0]:
             message = _(
                 "{file}, row {row}: the file ends in the middle of this row. It was cut short: export it again."
             )
             raise UserError(message.format(file=file, row=body[-1][0]))
-    overflowing = [number for number, row in body if len(row) > width and any(_labels(row[width:]))]
     cells = list(zip_longest(*(row[:width] if len(row) > width else row for _number, row in body), fillvalue=""))
     columns: dict[str, Sequence[Cell]] = {}
     personal: dict[str, Sequence[Cell]] = {}
+    authors: list[Sequence[Cell]] = []
+    names = {}
     times: Counter[str] = Counter()
     for position, label in enumerate(labels):
         values = cells[position] if position < len(cells) else ("",) * len(body)
@@ -149,14 +133,30 @@ def _table(file: str, sheet: Sheet, named: set[str]) -> Table:
             name = scrub(label[:200]) or _("Column {number}", number=position + 1)
             times[name] += 1
             name = name if times[name] == 1 else f"{name} ({times[name]})"
-            if is_personal(label) or _is_surname(label, labels):
-                personal[name] = values
-            else:
-                columns[name] = values
-    authors = [values for name, values in personal.items() if names_author(name) or _is_surname(name, labels)]
-    above = " ".join(label for _number, row in sheet.rows[:place] for label in _labels(row))
-    rows = [number for number, _row in body]
-    return Table(file, sheet.name, header_row, rows, columns, above, overflowing, list(personal), authors)
+            names[position] = name
+            of_authors = names_author(label) or _is_surname(label, labels) or _holds_people(label, values)
+            if of_authors:
+                authors.append(values)
+            (personal if of_authors or is_personal(label) else columns)[name] = values
+    return Table(
+        file,
+        sheet.name,
+        header_row=sheet.rows[place][0],
+        rows=[number for number, _row in body],
+        columns=columns,
+        aside=stack.aside,
+        headings=stack.headings,
+        repeats=stack.repeats,
+        merged={number: {names[at] for at in places if at in names} for number, places in sheet.merged.items()},
+        overflowing=stack.overflowing,
+        removed=list(personal),
+        authors=authors,
+    )
+
+
+def _holds_people(label: str, values: Sequence[Cell]) -> bool:
+    """For headers in other languages. Where one is known, the column is judged when it is mapped."""
+    return not recognise(label) and are_people([as_text(cell) for cell in values[:200] if cell != ""])
 
 
 def _is_surname(label: str, labels: Sequence[str]) -> bool:

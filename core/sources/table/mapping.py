@@ -6,11 +6,12 @@ from collections.abc import Mapping, Sequence
 
 from ...errors import UserError
 from ...i18n import _
+from ...text.personal import are_names
 from ...text.words import fold
 from ..reading import Question
 from .headers import FIELDS, recognise, split_language
-from .layout import Table, as_text
-from .sheets import Cell
+from .layout import Table
+from .sheets import Cell, as_text
 
 Columns = dict[str, str]  # The header of each field that the table has.
 _NUMERIC = ("cost", "votes", "budget", "cycle")
@@ -19,6 +20,10 @@ _DIGIT = re.compile(r"\d")
 
 def map_columns(table: Table, chosen: Mapping[str, str]) -> Columns:
     found = candidates(table, chosen)
+    for header in found.get("description", []) if "description" in chosen else ():
+        if are_names([as_text(cell) for cell in table.columns[header][:200] if cell != ""]):
+            message = _("{file}: the column “{header}” seems to hold people's names, so it cannot be the description.")
+            raise UserError(message.format(file=table.file, header=header))
     for name, headers in found.items():
         if len(headers) > 1 and name in FIELDS:
             message = _("{file}, row {row}: several columns could hold the field “{field}”: {headers}. Which is it?")
@@ -81,9 +86,18 @@ def _apply_platform_meanings(table: Table, ranks: dict[str, dict[str, int]]) -> 
     if any(split_language(header)[0].lower() == "body" and split_language(header)[1] for header in table.columns):
         # Decidim's proposals: their "votes" are supports gathered before the vote.
         ranks["supports"] |= ranks.pop("votes", {})
-    if ranks.get("feasibility") and ranks.get("supports"):
+    if ranks.get("feasibility") and not ranks.get("votes"):
         # CONSUL: "Selected" means admitted to the ballot.
-        ranks.pop("selected", None)
+        ranks["admitted"] = {header: rank for header, rank in ranks["selected"].items() if rank}
+        ranks["selected"] = {header: rank for header, rank in ranks["selected"].items() if not rank}
+    for header, rank in list(ranks.get("status", {}).items()):
+        # A "Result" in numbers may be the votes.
+        if rank and all(_DIGIT.search(as_text(cell)) for cell in table.columns[header] if cell != ""):
+            del ranks["status"][header]
+    for header, rank in list(ranks.get("contest", {}).items()):
+        # An id is a poor name, and needless for the only contest.
+        if rank and len(set(table.columns[header]) - {""}) < 2:
+            del ranks["contest"][header]
     for header, rank in list(ranks.get("title", {}).items()):
         # A column called just "Project" holds either titles or numbers.
         if rank and all(as_text(cell).strip().isdigit() for cell in table.columns[header]):

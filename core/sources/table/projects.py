@@ -12,16 +12,24 @@ from ...errors import UserError
 from ...i18n import _
 from ..cells import matching
 from ..merging import GENERATED_ID
-from ..reading import VOTE_TYPES, Choices, Reading, usable_rows
-from .layout import Table, choose_tables, sole_year
-from .mapping import Columns, map_columns, missing_column
-from .rows import without_dropouts, without_totals
+from ..reading import VOTE_TYPES, Choices, Question, Reading, usable_rows
+from .headers import FIELDS, says_paper
+from .layout import Table, choose_tables, sole_year, without_year
+from .mapping import candidates, map_columns, missing_column
+from .pots import with_pots, with_stated_budgets
+from .shapes import filled_down, with_headings, with_merged_rows, without_second_header
+from .statuses import with_statuses
+from .tallies import Tally, with_tallies
+from .totals import without_totals
+from .unexplained import check_title, is_own, with_unused_columns
 from .values import Values
 
 _FOOTNOTE = r"(?i)^(?:[[:punct:] ]*$|\*|(?:sources?|notes?|nb|źródło|uwagi?|fuente|quelle|fonte|nota) ?:)"
 
 
-def read_tables(tables: Sequence[Table], choices: Choices, finished: bool | None) -> Reading:
+def read_tables(
+    tables: Sequence[Table], choices: Choices, finished: bool | None, tallies: Sequence[Tally] = ()
+) -> Reading:
     """The campaigns on a file's chosen sheets. For `finished`, see `usable_rows`."""
     reading = Reading(tables[0].file)
     chosen = choose_tables(tables, choices.sheet)
@@ -33,63 +41,127 @@ def read_tables(tables: Sequence[Table], choices: Choices, finished: bool | None
         if not table.rows:
             message = _("{file} has no projects below its header in row {row}. Export it again, with its rows.")
             raise UserError(message.format(file=table.file, row=table.header_row))
-        values = Values(table, map_columns(table, choices.columns), choices.decimal, reading)
-        frames.append(_projects(values, finished, among_sheets=len(chosen) > 1))
+        values = Values(table, map_columns(table, choices.mapped), choices, reading)
+        if "title" not in values.columns:
+            raise missing_column(table, "title")
+        check_title(values)
+        rows = _placed(_projects(values, chosen), table, chosen)
+        rows = _without_dropouts(with_tallies(rows, tallies, values), values, finished)
+        others = [] if is_own(table) else [other for other in tables if all(other is not one for one in chosen)]
+        frames.append(with_stated_budgets(rows, table, others, reading))
+        _account(values)
         currency, language = currency or values.currency, language or values.language
-    rows = usable_rows(_with_ids(pd.concat(frames)), reading, finished)
+    rows = with_pots(pd.concat(frames), choices, reading)
+    rows = usable_rows(_with_ids(_with_distinct_ids(rows, choices, reading)), reading, finished)
     for cycle, projects in rows.groupby("cycle"):
         contests = {str(key): _contest(str(key), own, reading) for key, own in projects.groupby("contest")}
         reading.campaigns.append(Campaign("", int(cycle), projects, contests, currency, language))
     return reading
 
 
-def _projects(values: Values, finished: bool | None, *, among_sheets: bool) -> pd.DataFrame:
-    table, columns, reading = values.table, values.columns, values.reading
-    if "title" not in columns:
-        raise missing_column(table, "title")
+def read_tally(tables: Sequence[Table], choices: Choices) -> Tally | None:
+    """The file as votes for the projects of another, if it has ids and votes but no costs."""
+    table, *others = choose_tables(tables, choices.sheet)
+    found = {name for name, headers in candidates(table, choices.mapped).items() if headers}
+    if others or not table.rows or "project_id" not in found or "cost" in found or not found & {"votes", "paper_votes"}:
+        return None
+    columns = map_columns(table, choices.mapped)
+    if "votes" not in columns:
+        columns["votes"] = columns.pop("paper_votes")
+    values = Values(table, columns, choices, Reading(table.file))
+    rows = _placed(_projects(values, [table]), table, [table])
+    _account(values)
+    return Tally(values.reading, rows, paper=says_paper(f"{columns['votes']} {table.file} {table.above}"))
+
+
+def _projects(values: Values, chosen: Sequence[Table]) -> pd.DataFrame:
+    """The rows that are projects."""
+    table, reading = values.table, values.reading
     rows = values.frame()
-    if finished and (rows["votes"] > 0).any() and not columns.keys() & {"cost", "feasibility"}:
-        raise missing_column(table, "cost")
-    _note_unused(table, columns, reading)
-    rows = without_totals(rows, next(iter(table.columns.values())), reading)
+    values.statuses()  # Their columns are read later, and must not count as unused.
+    rows = with_unused_columns(rows, values).assign(first_cell=next(iter(table.columns.values())))
     # Their cells may have slipped, and one that is personal may stand where the title should.
-    shifted = pd.Series(rows.index.isin(table.overflowing), index=rows.index)
-    reading.remark(rows[shifted].assign(title=""), _("more cells than the header"), left_out=True)
-    rows = rows[~shifted]
-    rows = reading.without(rows, rows["title"] == columns["title"], _("repeats the header"))
-    # Stanford's knapsack files give the budget as a row.
-    stated = (rows["title"] == "BUDGET") & (rows["project_id"] == "")
-    if stated.any():
-        rows = rows.assign(budget=rows["cost"][stated].iloc[0])
-    rows = reading.without(rows, stated, _("states the budget"))
-    no_id, no_title, no_numbers = (
-        rows["project_id"] == "",
-        rows["title"] == "",
-        rows[["cost", "votes"]].isna().all(axis=1),
-    )
+    reading.skip(table.overflowing, _("more cells than the header"))
+    reading.skip(table.repeats, _("repeats the header"))
+    reading.skip([number for number, row in table.aside if len(row) - row.count("") > 1], _("outside the table"))
+    rows = without_second_header(with_headings(rows.drop(table.overflowing), values), values)
+    if "title" in values.columns:
+        rows = reading.without(rows, rows["title"] == values.columns["title"], _("repeats the header"))
+        rows = with_merged_rows(rows, values)
+    rows = without_totals(rows, values.choices, reading, table.sheet if len(chosen) > 1 else "")
+    no_id, no_numbers = rows["project_id"] == "", rows[["cost", "votes"]].isna().all(axis=1)
     heading = no_numbers & (matching(rows["title"], _FOOTNOTE) | (no_id & ~no_id.all()))
-    rows = reading.without(rows, heading | (no_id & no_title), _("not a project"))
-    rows = without_dropouts(rows, values.statuses(), reading)
-    if (rows["cycle"] > 0).any():
-        rows = reading.without(rows, rows["cycle"] == 0, _("no year"))
-    else:
+    rows = rows if is_own(table) else filled_down(rows, values)
+    return reading.without(rows, heading | (no_id & (rows["title"] == "")), _("not a project"))
+
+
+def _placed(rows: pd.DataFrame, table: Table, chosen: Sequence[Table]) -> pd.DataFrame:
+    """With the cycle and the contest that the names of the file and the sheet give, where the rows give none."""
+    if not (rows["cycle"] > 0).any():
         of_sheet = sole_year(table.sheet)
         of_file = sole_year(f"{table.file} {table.above}")
-        rows = rows.assign(cycle=(of_sheet or of_file) if among_sheets else (of_file or of_sheet))
-    reading.remark(rows[rows["title"] == ""], _("no title"))
-    # Sheets that are not a year each are a contest each.
-    name = table.sheet if among_sheets and not sole_year(table.sheet) else ""
+        rows = rows.assign(cycle=(of_sheet or of_file) if len(chosen) > 1 else (of_file or of_sheet))
+    # Sheets whose names differ by more than a year are a contest each.
+    name = without_year(table.sheet) if len({without_year(other.sheet) for other in chosen}) > 1 else ""
+    if len({sole_year(other.sheet) for other in chosen} - {0}) == len(chosen):
+        name = ""
     names = rows["contest"].replace("", name)
-    return rows.assign(contest_name=names, contest=names.replace("", PurePath(table.file).stem))
+    return rows.assign(contest_name=names, contest=names.replace("", PurePath(table.file).stem), own_pot=False)
 
 
-def _note_unused(table: Table, columns: Columns, reading: Reading) -> None:
+def _without_dropouts(rows: pd.DataFrame, values: Values, finished: bool | None) -> pd.DataFrame:
+    reading = values.reading
+    rows = reading.without(rows, rows["withdrawn"] == 1, _("withdrawn"))
+    rows = reading.without(rows, rows["amendment"] == 1, _("amends another proposal"))
+    if (rows["admitted"] == 1).any():
+        rows = reading.without(rows, rows["admitted"] == 0, _("not selected for the ballot"))
+    for column in values.statuses():
+        rows = with_statuses(rows, column, values.choices, reading, finished)
+    if (rows["cycle"] > 0).any():
+        rows = reading.without(rows, rows["cycle"] == 0, _("no year"))
+    reading.remark(rows[rows["title"] == ""], _("no title"))
+    return rows
+
+
+def _account(values: Values) -> None:
+    table, columns, reading = values.table, values.columns, values.reading
+    reading.tell(_("Read"), [f"{_(FIELDS[name])} ← {source}" for name, source in values.sources.items()])
+    read = [header for header in table.columns if header in values.used]
+    reading.tell(
+        _("Also read"), [header for header in read if all(header not in source for source in values.sources.values())]
+    )
+    reading.tell(_("Not used"), [header for header in table.columns if header not in read])
     if table.removed:
         message = _("{file}: these personal columns were not read: {headers}.")
         reading.notes.append(message.format(file=table.file, headers=", ".join(table.removed)))
     if "supports" in columns and "votes" not in columns:
         message = _("{file}: “{header}” counts supports, which are not final votes, so it was not read.")
         reading.notes.append(message.format(file=table.file, header=columns["supports"]))
+
+
+def _with_distinct_ids(rows: pd.DataFrame, choices: Choices, reading: Reading) -> pd.DataFrame:
+    """One id on two titles is a slip of the pen. Many such mean that the numbering starts again, in another list."""
+    key = ["cycle", "contest", "project_id"]
+    shared = rows.duplicated(key, keep=False) & (rows["project_id"] != "")
+    if not shared.any() or rows[shared].duplicated([*key, "title"]).any():
+        return rows
+    if rows["project_id"][shared].nunique() > max(1, len(rows) // 20):
+        message = _(
+            "{file} uses many ids twice. Does it hold several lists? "
+            "If so, say which column holds the contest or the cycle."
+        )
+        options = {"one": _("No, it is one list")}
+        if not rows[shared].duplicated([*key, "district"]).any():
+            options["district"] = _("Yes, one for each district")
+        if choices.ask(Question(message.format(file=reading.file), "ids", options)) == "district":
+            return rows.assign(
+                contest_name=rows["district"], contest=rows["district"].where(rows["district"] != "", rows["contest"])
+            )
+    ids = ", ".join(rows["project_id"][shared].unique()[:10])
+    message = _("{file}: different projects share an id, so each got an ending of its own: {ids}.")
+    reading.notes.append(message.format(file=reading.file, ids=ids))
+    endings = ["-" + hashlib.blake2s(title.encode(), digest_size=2).hexdigest() for title in rows["title"]]
+    return rows.assign(project_id=rows["project_id"].mask(shared, rows["project_id"] + endings))
 
 
 def _with_ids(rows: pd.DataFrame) -> pd.DataFrame:

@@ -3,24 +3,26 @@
 import math
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
+import numpy as np
 import pandas as pd
 
-from ...i18n import _, ngettext
+from ...i18n import _, ngettext, number
 from ...text.personal import scrub, scrub_names
 from ...text.words import words
 from .. import limits
-from ..cells import one_spelling, plain_text
-from ..reading import Question, Reading
-from .headers import ONLINE, recognise, split_language
-from .layout import YEAR, Table, as_text
+from ..cells import listed_once, plain_text
+from ..reading import Choices, Question, Reading
+from .headers import FIELDS, ONLINE, recognise, says_total, split_language
+from .layout import YEAR, Table
 from .mapping import Columns, translations
-from .numbers import Ambiguous, Numbers, parse_numbers
-from .rows import flags
-from .sheets import Cell
+from .numbers import Ambiguous, Numbers, looks_whole, parse_numbers, unit_doubt, unit_power, unknown_unit
+from .sheets import Cell, as_text
+from .statuses import flags
 
 _FORMATTED = re.compile(r"[0-9]{1,15}(?:\.0+)?|[0-9](?:\.[0-9]+)?E\+0[0-9]|[1-9][0-9]{0,2}(?:[,\s][0-9]{3}){1,4}")
+_SHORT_DATE = re.compile(r"(\d\d?)[-./]\d\d?[-./](\d\d)\b(?![-./]\d)")
 
 
 def _unformatted(texts: list[str]) -> list[str]:
@@ -36,12 +38,15 @@ def _unformatted(texts: list[str]) -> list[str]:
 class Values:
     table: Table
     columns: Columns
-    decimal: str
+    choices: Choices
     reading: Reading
     currency: str = ""
+    used: set[str] = field(default_factory=set)  # The headers of the columns that were read.
+    sources: dict[str, str] = field(default_factory=dict)  # What fed each field.
 
     def frame(self) -> pd.DataFrame:
         """Every field of every row, indexed by the row's number in the file."""
+        self.sources = {name: self.columns[name] for name in FIELDS if name in self.columns}
         cost = self._costs()
         self.currency = cost.currency
         values = {
@@ -55,23 +60,31 @@ class Values:
             "cycle": self._cycles(),
             "cost": cost.values,
             "votes": self._votes(),
-            "budget": self._numbers(self.columns.get("budget")).values,
-            **{name: self._numbers(self.columns.get(name), counts=True).values for name in ("voters", "max_choices")},
+            "budget": self._money(self.columns.get("budget")).values,
+            **{name: self.numbers(self.columns.get(name), counts=True).values for name in ("voters", "max_choices")},
             "vote_type": self._names("vote_type").str.lower(),
-            **{name: flags(self._cells(self.columns.get(name))) for name in ("selected", "withdrawn")},
+            **{
+                name: flags(self._cells(self.columns.get(name)))
+                for name in ("selected", "withdrawn", "amendment", "admitted")
+            },
             **{name: self._degrees(name) for name in ("latitude", "longitude")},
         }
         return pd.DataFrame(values).set_axis(self.table.rows)
 
     def statuses(self) -> list[pd.Series]:
         headers = [self.columns[name] for name in ("status", "feasibility") if name in self.columns]
-        return [pd.Series(self._texts(header), index=self.table.rows) for header in headers]
+        # Without votes, words for won and lost in another language must be asked about.
+        if "selected" in self.columns and "votes" not in self.columns:
+            cells = list(set(self._cells(self.columns["selected"])) - {"", "?"})
+            headers += [self.columns["selected"]] if any(map(math.isnan, flags(cells))) else []
+        return [pd.Series(self._texts(header), index=self.table.rows, name=header, dtype="str") for header in headers]
 
     @property
     def language(self) -> str:
         return split_language(self.columns.get("title", ""))[1]
 
     def _cells(self, header: str | None) -> Sequence[Cell]:
+        self.used.add(header or "")
         return self.table.columns[header] if header else ("",) * len(self.table.rows)
 
     def _texts(self, header: str | None, *, own_only: bool = False) -> list[str]:
@@ -106,7 +119,7 @@ class Values:
         if name not in self.columns:
             return self._blank()
         places, distinct = pd.factorize(pd.Series(self._texts(self.columns[name]), dtype="str"))
-        return one_spelling(plain_text(_unformatted(distinct.tolist())).take(places).reset_index(drop=True))
+        return listed_once(plain_text(_unformatted(distinct.tolist())).take(places).reset_index(drop=True))
 
     def _taxonomies(self) -> pd.Series:
         """Recent versions of Decidim have a column for each term, in place of a category."""
@@ -131,6 +144,10 @@ class Values:
             for text in set(texts)
         }
         cycles = {text: int(match[0]) if match else 0 for text, match in found.items()}
+        if dates := {text: date for text in cycles if (date := _SHORT_DATE.match(text))}:
+            # In "12/03/24" and "24-03-12", the year is the end that varies less.
+            end = min((2, 1), key=lambda end: len({date[end] for date in dates.values()}))
+            cycles |= {text: 2000 + int(date[end]) for text, date in dates.items()}
         return [cycles[text] for text in texts]
 
     def _degrees(self, name: str) -> pd.Series | float:
@@ -143,31 +160,74 @@ class Values:
     def _costs(self) -> Numbers:
         header = self.columns.get("feasibility")
         if "cost" in self.columns or not header:
-            return self._numbers(self.columns.get("cost"))
+            return self._money(self.columns.get("cost"))
         # CONSUL writes "Feasible (€99)".
-        return self._numbers(header, [text.partition("(")[2].rstrip(") ") for text in self._texts(header)])
+        self.sources["cost"] = header
+        return self.numbers(header, [text.partition("(")[2].rstrip(") ") for text in self._texts(header)])
+
+    def _money(self, header: str | None) -> Numbers:
+        """Amounts in the unit that their header gives, or else a title row or a footnote."""
+        if not header:
+            return self.numbers(None)
+        table, cells = self.table, self._cells(header)
+        power = unit_power(header)
+        last = [
+            as_text(cell) for cell in next(iter(table.columns.values()))[-3:] if as_text(cell).startswith(("*", "("))
+        ]
+        if not power and (power := unit_power(" ".join([table.above, *last]), strict=True)):
+            message = _("{file}: as a line outside the table says, “{header}” was multiplied by {factor}.")
+            self.reading.notes.append(message.format(file=table.file, header=header, factor=number(10**power)))
+        unit = unknown_unit(cells)
+        if unit or (not power and unit_doubt(cells, header)):
+            message = _(
+                "{file}: in what unit are the amounts of the column “{header}”?", file=table.file, header=header
+            )
+            options = {"1": _("As they stand"), "1000": _("Thousands"), "1000000": _("Millions")}
+            power = self.choices.ask(Question(message, f"unit {header}", options)).count("0")
+            cells = [cell.strip().removesuffix(unit) if isinstance(cell, str) else cell for cell in cells]
+        elif power and any(whole := looks_whole(cells)):
+            message = _(
+                "{file}, row {row}: “{value}” looks like a full amount, but “{header}” is to be multiplied "
+                "by {factor}. Which holds for such cells?"
+            )
+            at = whole.index(True)
+            said = {"row": table.rows[at], "value": as_text(cells[at]), "header": header, "factor": number(10**power)}
+            options = {"full": _("They are full amounts"), "multiply": _("Multiply them too")}
+            if self.choices.ask(Question(message.format(file=table.file, **said), f"unit {header}", options)) == "full":
+                scaled = self.numbers(
+                    header, ["" if own else cell for cell, own in zip(cells, whole, strict=True)], power=power
+                )
+                full = self.numbers(
+                    header, [cell if own else "" for cell, own in zip(cells, whole, strict=True)], power=0
+                )
+                return Numbers(np.where(whole, full.values, scaled.values).tolist(), full.currency or scaled.currency)
+        return self.numbers(header, cells, power=power)
 
     def _votes(self) -> pd.Series:
         header, paper = self.columns.get("votes"), self.columns.get("paper_votes")
-        votes = pd.Series(self._numbers(header, counts=True).values)
+        votes = pd.Series(self.numbers(header, counts=True).values)
         if not header or not paper:
             return votes
         online = [other for other in self.table.columns if recognise(other) == ("votes", ONLINE)]
         # Go Vocal's "Votes" leave out its "Offline votes". Elsewhere, plain votes are the sum of both kinds.
-        apart = not online and {"offline", "hors"} & set(words(paper)) and "total" not in words(header)
-        extra = pd.Series(self._numbers(paper, counts=True).values).fillna(0)
-        if (header in online or apart) and extra.any():
-            message = _("{file}: the votes are the sum of “{first}” and “{second}”.")
-            self.reading.notes.append(message.format(file=self.table.file, first=header, second=paper))
+        apart = not online and {"offline", "hors"} & set(words(paper)) and not says_total(header)
+        if header in online or apart:
+            extra = pd.Series(self.numbers(paper, counts=True).values).fillna(0)
+            self.sources["votes"] += f" + {paper}"
+            if extra.any():
+                message = _("{file}: the votes are the sum of “{first}” and “{second}”.")
+                self.reading.notes.append(message.format(file=self.table.file, first=header, second=paper))
             return votes + extra
         return votes
 
-    def _numbers(self, header: str | None, cells: Sequence[Cell] = (), *, counts: bool = False) -> Numbers:
+    def numbers(
+        self, header: str | None, cells: Sequence[Cell] = (), *, counts: bool = False, power: int | None = None
+    ) -> Numbers:
         if not header:
             return Numbers([math.nan] * len(self.table.rows), "")
         cells = cells or self._cells(header)
         try:
-            numbers = parse_numbers(cells, header=header, counts=counts, decimal=self.decimal)
+            numbers = parse_numbers(cells, header=header, counts=counts, decimal=self.choices.decimal, power=power)
         except Ambiguous as doubt:
             # Written without thousands separators, which are the very thing in doubt.
             options = {mark: f"{value:.15g}" for mark, value in doubt.values.items()}

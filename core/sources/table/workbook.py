@@ -4,6 +4,7 @@ import io
 import re
 import zipfile
 import zlib
+from collections import defaultdict
 from collections.abc import Iterator
 from typing import IO, Any
 
@@ -64,11 +65,14 @@ def _sheet(file: str, book: calamine.CalamineWorkbook, name: str) -> Sheet:
         for row in sheet.to_python(preserve_errors=True)
     ]
     # A district or a year is often written once, in a cell merged down its projects' rows.
+    continued = defaultdict(set)
     for (first, column), (last, _last_column) in merged:
         if top <= first < top + len(rows) and left <= column < left + sheet.width:
-            for row in rows[first - top + 1 : last - top + 1]:
+            for number, row in enumerate(rows[first - top + 1 : last - top + 1], first + 2):
                 row[column - left] = rows[first - top][column - left]
-    return Sheet(sheet.name, [(number, row) for number, row in enumerate(rows, top + 1) if any(row) or 0 in row])
+                continued[number].add(column - left)
+    filled = [(number, row) for number, row in enumerate(rows, top + 1) if any(row) or 0 in row]
+    return Sheet(sheet.name, filled, merged=continued)
 
 
 def _cell(value: Any) -> Any:
