@@ -8,12 +8,15 @@ import pandas as pd
 
 from ..errors import UserError
 from ..i18n import N_, _, ngettext
-from ..sources.files import SUFFIXES, OpenFile, open_path
+from ..sources.files import SUFFIXES
+from ..sources.opening import OpenFile, asking, open_path
+from ..sources.options import choices_for, option_for
 from ..sources.reading import Choices, Question, Reading
 from ..sources.table.headers import split_language
-from ..sources.table.layout import Table, as_text, choose_tables, sole_year
+from ..sources.table.layout import Table, choose_tables, sole_year
 from ..sources.table.mapping import map_columns, missing_column
-from ..sources.table.rows import without_totals
+from ..sources.table.sheets import as_text
+from ..sources.table.totals import without_totals
 from ..sources.table.values import Values
 from ..text.web import is_web_address
 from ..text.words import fold
@@ -62,9 +65,11 @@ def read_ideas(
     columns: Mapping[str, str] | None = None,
     decimal: str | None = None,
     sheet: str | None = None,
+    assume: Mapping[str, str] | None = None,
 ) -> tuple[pd.DataFrame, list[str]]:
     """The ideas in these files and folders, with their `cycle`, and notes for the user."""
-    exports = [read_path(path, Choices(dict(columns or {}), decimal or "", sheet or "")) for path in files_in(paths)]
+    answers = {"decimal": decimal or "", "sheet": sheet or "", **(assume or {})}
+    exports = [read_path(path, choices_for(path, columns or {}, answers)) for path in files_in(paths)]
     tables = [export.ideas for export in exports]
     if len(tables) > 1:
         tables = [_with_prefix(table, f"{place}:") for place, table in enumerate(tables)]
@@ -86,9 +91,7 @@ def read_path(path: Path, choices: Choices) -> Export:
     try:
         return read_export(open_path(path, choices), choices)
     except Question as question:
-        options = {"decimal": "--decimal . or --decimal ,", "sheet": "--sheet NAME"}
-        option = options.get(question.subject, f"--column {question.subject}=HEADER")
-        raise UserError(f"{question} Give {option}") from question
+        raise UserError(f"{question} {option_for(question, '')}") from question
 
 
 def read_export(file: OpenFile, choices: Choices) -> Export:
@@ -102,7 +105,8 @@ def read_export(file: OpenFile, choices: Choices) -> Export:
         return Export(_identified(rows), reading.all_notes(), reading.campaigns[0].currency, frozenset(rows.columns))
     reading = Reading(file.tables[0].file)
     tables = choose_tables(file.tables, choices.sheet)
-    parts = [_read_table(table, choices, reading) for table in tables]
+    with asking(choices):
+        parts = [_read_table(table, choices, reading) for table in tables]
     rows = pd.concat(part.ideas for part in parts)
     if rows.empty:
         raise UserError(_("{file} has no ideas. Export it again, with a titled row for each.", file=reading.file))
@@ -137,13 +141,13 @@ def _read_table(table: Table, choices: Choices, reading: Reading) -> Export:
     if table.removed:
         message = _("{file}: these personal columns were not read: {headers}.")
         reading.notes.append(message.format(file=table.file, headers=", ".join(table.removed)))
-    values = Values(table, columns, choices.decimal, reading)
+    values = Values(table, columns, choices, reading)
     rows = values.frame()
 
     def read_as(name: str, kind: str) -> pd.Series:
         """A field of ours, cleaned like the campaigns' field of that kind."""
         like = {kind: columns[name]} if name in columns else {}
-        return Values(table, like, choices.decimal, reading).frame()[kind]
+        return Values(table, like, choices, reading).frame()[kind]
 
     links = [as_text(cell).strip() for cell in table.columns[columns["url"]]] if "url" in columns else None
     rows = rows.assign(
@@ -158,7 +162,7 @@ def _read_table(table: Table, choices: Choices, reading: Reading) -> Export:
     if "result" in columns:
         results = read_as("result", "title")
         rows["result"] = rows["result"].mask(results.isin(["funded", "unsupported"]), results)
-    rows = without_totals(rows, next(iter(table.columns.values())), reading)
+    rows = without_totals(rows, choices, reading, "")
     # Their cells may have slipped, and one that is personal may stand where the title should.
     shifted = rows.index.isin(table.overflowing)
     reading.remark(rows[shifted].assign(title=""), _("more cells than the header"), left_out=True)

@@ -31,7 +31,7 @@ class OpenFile:
 
     def read(self, choices: Choices, *, finished: bool | None, tallies: Sequence[Tally] = ()) -> Reading:
         """With `finished`, as history; with None, as history in each cycle that has results. May raise a Question."""
-        with _asking(choices):
+        with asking(choices):
             if self.pb:
                 file = self.pb(choices.decimal)
                 reading = Reading(file.name)
@@ -43,12 +43,12 @@ class OpenFile:
             return read_tables(self.tables, choices, finished, tallies)
 
     def tally(self, choices: Choices) -> Tally | None:
-        with _asking(choices):
+        with asking(choices):
             return read_tally(self.tables, choices) if self.tables and not self.details else None
 
 
 @contextmanager
-def _asking(choices: Choices) -> Iterator[None]:
+def asking(choices: Choices) -> Iterator[None]:
     """Raises the first question that was left open. It goes before an error, which its answer may well remove."""
     choices.asked.clear()
     try:

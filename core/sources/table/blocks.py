@@ -92,7 +92,7 @@ def _later_headers(rows: Sequence[Row], place: int, named: set[str]) -> list[int
     for at in range(place + _header(rows, place, len(rows))[1], len(rows)):
         (before, previous), (number, row) = rows[at - 1], rows[at]
         shared = len(first.intersection(row))
-        fresh = shared or at == place + 1 or number > before + 1 or len(previous) - previous.count("") == 1
+        fresh = shared > 1 or at == place + 1 or number > before + 1 or len(previous) - previous.count("") == 1
         if not fresh or (_has_number(row) and shared < len(first)):
             continue
         filled = len(row) - row.count("")

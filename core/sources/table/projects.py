@@ -79,7 +79,7 @@ def _projects(values: Values, chosen: Sequence[Table]) -> pd.DataFrame:
     table, reading = values.table, values.reading
     rows = values.frame()
     values.statuses()  # Their columns are read later, and must not count as unused.
-    rows = with_unused_columns(rows, values).assign(first_cell=next(iter(table.columns.values())))
+    rows = with_unused_columns(rows, values)
     # Their cells may have slipped, and one that is personal may stand where the title should.
     reading.skip(table.overflowing, _("more cells than the header"))
     reading.skip(table.repeats, _("repeats the header"))
@@ -125,7 +125,7 @@ def _without_dropouts(rows: pd.DataFrame, values: Values, finished: bool | None)
 
 def _account(values: Values) -> None:
     table, columns, reading = values.table, values.columns, values.reading
-    reading.tell(_("Read"), [f"{_(FIELDS[name])} ← {source}" for name, source in values.sources.items()])
+    reading.tell(_("Columns read"), [f"{_(FIELDS[name])} ← {source}" for name, source in values.sources.items()])
     read = [header for header in table.columns if header in values.used]
     reading.tell(
         _("Also read"), [header for header in read if all(header not in source for source in values.sources.values())]

@@ -73,7 +73,7 @@ def with_unused_columns(rows: pd.DataFrame, values: Values) -> pd.DataFrame:
             answers = guesses = _text_guesses(header, texts, values)
         if not answers:
             continue
-        message = _("{file}: the column “{header}” was not understood, and could change the result. What does it hold?")
+        message = _("{file}: the column “{header}” could change the result. What does it hold?")
         options = {answer: _label(answer) for answer in [*answers, "ignore"]}
         question = Question(message.format(file=table.file, header=header), f"column {header}", options)
         answer = values.choices.ask(question, "" if guesses else "ignore")

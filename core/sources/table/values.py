@@ -57,6 +57,7 @@ class Values:
             "description_en": self._prose(self._english("description"), one_line=False, own_only=True),
             "category": self._names("category") if "category" in self.columns else self._taxonomies(),
             **{name: self._names(name) for name in ("district", "contest", "beneficiaries")},
+            "first_cell": next(iter(self.table.columns.values())),  # Where a total often has its label.
             "cycle": self._cycles(),
             "cost": cost.values,
             "votes": self._votes(),
