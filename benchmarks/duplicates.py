@@ -1,86 +1,119 @@
-"""The duplicate finder against model-labelled pairs, and its speed: `python -m benchmarks.duplicates [tuning]`."""
+"""The duplicates finder on model-labelled pairs and on Helsinki's merges, and its speed. See docs/duplicates.md.
 
-import sys
+python -m benchmarks.duplicates [--tuning] [--helsinki helsinki.csv]
+"""
+
+import argparse
 import time
-import tracemalloc
+from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
+from sklearn.cluster import AgglomerativeClustering
+from sklearn.feature_extraction.text import TfidfVectorizer
 
-from core.jobs import Progress
 from core.settings import ROOT
-from core.sources.catalogue import public_campaigns
-from core.text.duplicates import compare, find_overlaps
-from core.text.encoder import WIDTH, encode, load
+from core.text.duplicates import find_duplicates
+from core.text.encoder import encode, load
+from core.text.likeness import LIKELY, POSSIBLE
 
 from .duplicate_sampler import two_cycles
 
+_BASELINE_DISTANCE = 0.78  # At which the baseline, too, marks about a third of Helsinki's ideas.
 
-def judged_pairs(part: str, with_encoder: bool = True) -> pd.DataFrame:
-    """The labelled pairs, with `verdict` on the pair alone and whether the whole list's search `grouped` it."""
+
+def group_numbers(ideas: pd.DataFrame, least: float = POSSIBLE) -> np.ndarray:
+    """Equal for the ideas of one group."""
+    numbers = np.arange(len(ideas))
+    for group in find_duplicates(ideas, least=least):
+        numbers[list(group.rows)] = group.rows[0]
+    return numbers
+
+
+def judged_pairs(part: str, least: float) -> pd.DataFrame:
+    """The labelled pairs, and whether the search of their city's whole list `grouped` them."""
     pairs = pd.read_csv(ROOT / "benchmarks" / "duplicate_pairs.csv")
     judged = []
     for city, rows in pairs[pairs["set"] == part].groupby("city"):
         projects = two_cycles(city)
-        vectors = encode(projects["title"].tolist()) if with_encoder else np.zeros((len(projects), WIDTH))
-        groups = [group.rows for group in find_overlaps(projects, vectors) if group.kind == "duplicate"]
-        group_of = {row: group for group in groups for row in group}
-        position = pd.Index(projects["key"])
-        for pair in rows.to_dict("records"):
-            first, second = position.get_loc(pair["first"]), position.get_loc(pair["second"])
-            both = projects.iloc[[first, second]]
-            judged.append(
-                pair
-                | {
-                    "verdict": compare(projects, vectors, first, [second])[0],
-                    "grouped": second in group_of.get(first, ()),
-                    "one_cycle": both["cycle"].nunique() == 1,
-                    "described": (both["description"] != "").all(),
-                }
-            )
-    return pd.DataFrame(judged)
+        group = dict(zip(projects["key"], group_numbers(projects, least), strict=True))
+        judged.append(rows.assign(grouped=rows["first"].map(group) == rows["second"].map(group)))
+    return pd.concat(judged)
 
 
-def _row(name: str, found: pd.Series, true: pd.Series) -> str:
-    hits = (found & true).sum()
-    shares = [f"{hits / total:.2f} ({hits}/{total})" if total else "none" for total in (found.sum(), true.sum())]
-    return f"| {name} | {len(true)} | {shares[0]} | {shares[1]} |"
+def _baseline(ideas: pd.DataFrame) -> np.ndarray:
+    """Letter-sequence TF-IDF of title and description, clustered by average linkage within each district."""
+    texts = ideas["title"] + " " + ideas["description"]
+    vectors = TfidfVectorizer(analyzer="char_wb", ngram_range=(3, 5), sublinear_tf=True).fit_transform(texts)
+    distances = 1 - (vectors @ vectors.T).toarray()
+    district = ideas["district"].to_numpy()
+    distances[district[:, None] != district] = 1
+    clustering = AgglomerativeClustering(
+        None, metric="precomputed", linkage="average", distance_threshold=_BASELINE_DISTANCE
+    )
+    return np.asarray(clustering.fit_predict(distances))
 
 
-def _accuracy(part: str) -> None:
-    pairs, spelled = judged_pairs(part), judged_pairs(part, with_encoder=False)
-    grouped, true = pairs["grouped"], pairs["label"] == "duplicate"
-    print(f"| {part} pairs, model-labelled | pairs | precision | recall |\n|---|---|---|---|")
-    print(_row("duplicates, as grouped in the whole list", grouped, true))
-    for name, column in (("with descriptions", "described"), ("within one cycle", "one_cycle")):
-        print(_row(f"of those, {name}", grouped[pairs[column]], true[pairs[column]]))
-    print(_row("duplicates, pair by pair (as for a draft)", pairs["verdict"] == "duplicate", true))
-    print(_row("duplicates, grouped without the encoder", spelled["grouped"], true))
-    print(_row("duplicate or related, pair by pair", pairs["verdict"] != "", pairs["label"] != "unrelated"))
+def _share(part: int, whole: int) -> str:
+    return f"{part / whole:.0%} ({part}/{whole})"
 
 
-def _speed() -> None:
-    warszawa = {campaign.cycle: campaign.projects for campaign in public_campaigns("Warszawa", Progress())[0]}
-    print("\n| task, embeddings given | projects | time | peak memory |\n|---|---|---|---|")
-    for name, projects in (("Warszawa 2025", warszawa[2025]), ("all of Warszawa", pd.concat(warszawa.values()))):
-        vectors = encode(projects["title"].tolist())
+def _print_pairs(part: str) -> None:
+    print(f"| {part} pairs, model-labelled | precision | recall |\n|---|---|---|")
+    for name, least in (("likely groups", LIKELY), ("all groups", POSSIBLE)):
+        pairs = judged_pairs(part, least)
+        found, true = pairs["grouped"], pairs["label"] == "duplicate"
+        hits = (found & true).sum()
+        print(f"| {name} | {_share(hits, found.sum())} | {_share(hits, true.sum())} |")
+
+
+def _print_merges(helsinki: pd.DataFrame) -> None:
+    print("\n| finder | marked | largest group | merged pairs grouped | in one district | grouped pairs merged |")
+    print("|---|---|---|---|---|---|")
+    for name, finder in (("Ballotcast", group_numbers), ("baseline", _baseline)):
+        ideas = pd.concat(rows.assign(group=finder(rows)) for _round, rows in helsinki.groupby("round"))
+        sizes = ideas.groupby(["round", "group"]).size()
+        planned = ideas.dropna(subset="plan")
+        local = planned[planned["district"] != ""]
+        cells = [
+            _share(sizes[sizes > 1].sum(), len(ideas)),
+            str(sizes.max()),
+            _share(_pairs(planned, ["plan", "group"]), _pairs(planned, ["plan"])),
+            _share(_pairs(local, ["plan", "district", "group"]), _pairs(local, ["plan", "district"])),
+            _share(_pairs(planned, ["plan", "group"]), _pairs(planned, ["group"])),
+        ]
+        print(f"| {name} | {' | '.join(cells)} |")
+
+
+def _pairs(ideas: pd.DataFrame, alike_in: Sequence[str]) -> int:
+    sizes = ideas.groupby(["round", *alike_in]).size()
+    return int((sizes * (sizes - 1) // 2).sum())
+
+
+def _print_speed(helsinki: pd.DataFrame) -> None:
+    """Longer lists are made of real titles, each with another idea's description and place."""
+    print("\n| ideas | seconds, embeddings cached |\n|---|---|")
+    encode(helsinki["title"].tolist())
+    for count in (1000, 5000, 50_000):
+        titles = helsinki["title"].sample(count, replace=True, random_state=0).to_numpy()
+        ideas = helsinki.sample(count, replace=True, random_state=1).assign(title=titles)
         start = time.perf_counter()
-        find_overlaps(projects, vectors)
-        seconds = time.perf_counter() - start
-        tracemalloc.start()
-        find_overlaps(projects, vectors)
-        print(f"| {name} | {len(projects):,} | {seconds:.2f} s | {tracemalloc.get_traced_memory()[1] / 1e6:.0f} MB |")
-        tracemalloc.stop()
-    toulouse = two_cycles("Toulouse").head(200)
-    vectors, times = encode(toulouse["title"].tolist()), []
-    for _repeat in range(21):
-        start = time.perf_counter()
-        compare(toulouse, vectors, 199, range(5))
-        times.append((time.perf_counter() - start) * 1000)
-    print(f"| a draft against five in Toulouse | 200 | {np.median(times):.1f} ms (first {times[0]:.0f} ms) | |")
+        find_duplicates(ideas)
+        print(f"| {count:,} | {time.perf_counter() - start:.1f} |")
+
+
+def helsinki_ideas(path: str) -> pd.DataFrame:
+    ideas = pd.read_csv(path).fillna({"description": ""})
+    return ideas.assign(district=ideas["district"].replace("location_not_specified", ""))
 
 
 if __name__ == "__main__":
+    parser = argparse.ArgumentParser()
+    parser.add_argument("--tuning", action="store_true", help="score the pairs on which the weights were chosen")
+    parser.add_argument("--helsinki", type=helsinki_ideas)
+    arguments = parser.parse_args()
     load()  # Without the encoder, the figures would silently be those of spelling alone.
-    _accuracy("tuning" if "tuning" in sys.argv else "reported")
-    _speed()
+    _print_pairs("tuning" if arguments.tuning else "reported")
+    if arguments.helsinki is not None:
+        _print_merges(arguments.helsinki)
+        _print_speed(arguments.helsinki)

@@ -132,7 +132,7 @@ def price_question(desk: Desk, version: Assessment) -> str:
 def remarks(desk: Desk, version: Assessment) -> list[str]:
     """What the resident should look at in the draft itself."""
     found = [price_question(desk, version), *map(_, version.notes)]
-    if (twins := version.similar["verdict"] == "duplicate").any():
+    if (twins := version.similar["duplicate"]).any():
         twin = for_reader(version.similar[twins]).iloc[0].to_dict()
         found.append(
             _("This is nearly the same as “{title}” ({fate}).", title=twin["title"], fate=outcome_sentence(twin))

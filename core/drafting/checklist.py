@@ -3,7 +3,8 @@
 import re
 from dataclasses import dataclass
 
-from ..i18n import N_, _
+from ..i18n import _
+from ..screening.questions import NEW, ONE_IDEA, PAID_ONCE, SAYS_WHERE, questions, wording
 from ..text.words import fold
 from .desk import Assessment
 
@@ -24,24 +25,14 @@ def checklist(version: Assessment, local_rules: str) -> list[Check]:
     """The usual questions, then the city's own conditions."""
     draft, similar = version.draft, version.similar
     text = f"{draft.title}. {draft.description}"
-    done_before = ((similar["verdict"] == "duplicate") & (similar["funded"] == 1)).any()
+    done_before = (similar["duplicate"] & (similar["funded"] == 1)).any()
     recurs = bool(_RUNNING_COSTS.search(fold(text)))
     several = len(re.findall("[,;+]", draft.title)) > 1
     names_a_place = any(word[:1].isupper() for sentence in re.split(r"[.!?]\s", text) for word in sentence.split()[1:])
     hints = {
-        N_("Is it on public land, and something that the city itself can decide?"): "",
-        N_("Is it new, rather than already planned or under way?"): (
-            _("A project much like it was funded.") if done_before else ""
-        ),
-        N_("Is it paid for once, with no large running costs?"): (
-            _("Your text mentions something that recurs.") if recurs else ""
-        ),
-        N_("Is it open to everyone, rather than for one household, club or business?"): "",
-        N_("Is it one idea, rather than several?"): _("Your title lists several things.") if several else "",
-        N_("Does it say exactly where?"): "" if names_a_place else _("Your text seems to name no street or place."),
+        NEW: _("A project much like it was funded.") if done_before else "",
+        PAID_ONCE: _("Your text mentions something that recurs.") if recurs else "",
+        ONE_IDEA: _("Your title lists several things.") if several else "",
+        SAYS_WHERE: "" if names_a_place else _("Your text seems to name no street or place."),
     }
-    own = dict.fromkeys(line.strip() for line in local_rules.splitlines())
-    return [
-        *(Check(question, _(question), hint) for question, hint in hints.items()),
-        *(Check(line, line) for line in own if line and line not in hints),
-    ]
+    return [Check(question, wording(question), hints.get(question, "")) for question in questions(local_rules)]

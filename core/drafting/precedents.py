@@ -6,8 +6,7 @@ import pandas as pd
 from ..campaign import Campaign, History
 from ..forecast.learned.concepts import concepts_of
 from ..jobs import Progress
-from ..text.duplicates import compare
-from ..text.encoder import encode
+from ..text.likeness import LIKELY, Collection
 from ..text.names import each_name, recurring_name
 from ..text.search import Index
 from ..text.words import fold
@@ -20,6 +19,7 @@ _NEARLY_AS_CLOSE = 0.6  # Of the city's closest project, which a nearby one must
 _ENOUGH_PROJECTS = 3000  # Older cycles are searched only until this many are.
 _OPENING = 200  # Characters of a description that say what a project is about.
 _TITLES_AT_ONCE = 500
+_COMPARED = ["title", "description", "district"]  # Not the contest, whose id changes with each cycle.
 
 
 class Precedents:
@@ -32,7 +32,7 @@ class Precedents:
                 cycles.append(rows.assign(recurring_contest=rows["contest"].map(names)))
         self.projects = pd.concat(cycles, ignore_index=True)
         self._index = Index(self.projects, progress)
-        self._texts = self.projects[["contest", "title", "description", "district"]].assign(contest="")
+        self._collection = Collection(self.projects[_COMPARED], progress)
         places = each_name(self.projects["district"]).map(_place)
         self._rows_of_place = {place: rows.to_numpy() for place, rows in places.groupby(places).groups.items()}
         self._rows_of_contest = self.projects.groupby("recurring_contest").indices
@@ -43,7 +43,7 @@ class Precedents:
         return np.concatenate([_largest(self._index.likeness(block), count) for block in blocks])
 
     def of_draft(self, alone: Campaign) -> tuple[pd.DataFrame, bool]:
-        """A draft's precedents with their `verdict`, and whether it says enough to be forecast.
+        """A draft's precedents, each marked if it is a `duplicate`, and whether it says enough to be forecast.
 
         The close ones from its own district or contest come first, however many closer ones the city has elsewhere.
         """
@@ -56,9 +56,8 @@ class Precedents:
         nearby = nearby[close[nearby] & (likeness[nearby] >= _NEARLY_AS_CLOSE * likeness.max())]
         first = nearby[np.argsort(-likeness[nearby], kind="stable")[:_SHOWN_NEARBY]]
         rows = pd.unique(np.concatenate([first, _largest(likeness[None], SHOWN)[0]]))[:SHOWN]
-        texts = pd.concat([self._texts, draft[self._texts.columns].assign(contest="")], ignore_index=True)
-        vectors = np.vstack([self._index.meaning, encode([title], private=True)])
-        return self.projects.iloc[rows].assign(verdict=compare(texts, vectors, len(texts) - 1, rows)), bool(familiar)
+        duplicate = self._collection.likeness_to(draft[_COMPARED], rows) >= LIKELY
+        return self.projects.iloc[rows].assign(duplicate=duplicate), bool(familiar)
 
     def _nearby(self, alone: Campaign) -> np.ndarray:
         (contest,) = alone.contests.values()

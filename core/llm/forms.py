@@ -3,6 +3,7 @@
 import json
 import math
 import re
+from collections import deque
 from collections.abc import Iterator
 from functools import lru_cache
 from typing import Annotated, Any, Self
@@ -34,6 +35,19 @@ class Form(BaseModel):
             except ValidationError:
                 continue
         raise UserError(_("The model's answer was not in the form that was asked for."))
+
+    @classmethod
+    def read_all(cls, reply: str) -> list[Self]:
+        """Every JSON object that fits, alone or inside others. A reply that was cut off gives those that are whole."""
+        found, waiting = [], deque(_json_objects(without_thinking(reply)))
+        while waiting:
+            candidate = waiting.popleft()
+            try:
+                found.append(cls.model_validate(candidate))
+            except ValidationError:
+                if isinstance(candidate, dict | list):
+                    waiting.extend(candidate.values() if isinstance(candidate, dict) else candidate)
+        return found
 
 
 def asked_for(**keywords: Any) -> Any:

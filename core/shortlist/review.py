@@ -6,9 +6,9 @@ from ..campaign import Campaign, History
 from ..drafting.advice import outcome_sentence
 from ..drafting.precedents import Precedents
 from ..jobs import Progress
-from ..text.duplicates import find_overlaps
-from ..text.encoder import encode
+from ..text.duplicates import find_duplicates
 from ..text.instructions import addresses_model
+from ..text.likeness import LIKELY
 
 _PRECEDENTS = 3
 
@@ -18,7 +18,6 @@ class Review:
     """Projects are given by their stable ids."""
 
     duplicates: list[list[str]] = field(default_factory=list)
-    related: list[list[str]] = field(default_factory=list)  # The same idea in other places.
     addressing_model: list[str] = field(default_factory=list)
     precedents: dict[str, list[str]] = field(default_factory=dict)
 
@@ -27,7 +26,7 @@ def review_proposals(history: History, campaign: Campaign, progress: Progress) -
     blind = campaign.blind()
     projects, ids = blind.projects, blind.stable_ids
     titles = projects["title"].tolist()
-    overlaps = find_overlaps(projects, encode(titles, progress=progress))
+    groups = find_duplicates(projects, progress, least=LIKELY)
     precedents = {}
     if history:
         past = Precedents(history, progress)
@@ -35,8 +34,7 @@ def review_proposals(history: History, campaign: Campaign, progress: Progress) -
         for key, rows in zip(ids, past.nearest(titles, _PRECEDENTS), strict=True):
             precedents[key] = [f"{records[row]['title']} ({outcome_sentence(records[row])})" for row in rows]
     return Review(
-        [ids[list(group.rows)].tolist() for group in overlaps if group.kind == "duplicate"],
-        [ids[list(group.rows)].tolist() for group in overlaps if group.kind == "related"],
+        [ids[list(group.rows)].tolist() for group in groups],
         ids[(projects["title"] + " " + projects["description"]).map(addresses_model).astype(bool)].tolist(),
         precedents,
     )

@@ -124,11 +124,6 @@ class Shortlist:
         return self._groups(self.review.duplicates)
 
     @property
-    def related(self) -> list[pd.DataFrame]:
-        """Groups of projects on the ballot that are the same idea in different places."""
-        return self._groups(self.review.related)
-
-    @property
     def flagged(self) -> list[str]:
         """The titles of projects on the ballot whose text seems to address a language model."""
         return list(self._rows(self.review.addressing_model)["title"])

@@ -38,4 +38,5 @@ def unit_rows(grams: sparse.csr_array, weights: np.ndarray | None = None) -> spa
     values = grams.data if weights is None else weights[grams.indices]
     rows = np.repeat(np.arange(grams.shape[0]), np.diff(grams.indptr))
     lengths = np.sqrt(np.bincount(rows, values**2, grams.shape[0])).astype(np.float32)
+    lengths[lengths == 0] = 1  # A row whose columns all weigh nothing.
     return sparse.csr_array((values / lengths[rows], grams.indices, grams.indptr), shape=grams.shape)

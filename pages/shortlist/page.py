@@ -38,7 +38,7 @@ lazy_tabs(
     {
         _("Ranking"): lambda: views.ranking(shortlist),
         _("Winners and spending"): lambda: views.winners(shortlist),
-        _("Duplicates"): lambda: views.overlaps(shortlist),
+        _("Duplicates"): lambda: views.duplicates(shortlist),
     },
 )
 

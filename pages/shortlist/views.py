@@ -120,20 +120,12 @@ def winners(shortlist: Shortlist) -> None:
     show_table(table, _("Expected winners"))
 
 
-def overlaps(shortlist: Shortlist) -> None:
+def duplicates(shortlist: Shortlist) -> None:
     campaign = shortlist.forecast.campaign
     names = contest_names(campaign)
-    kinds = {
-        _("Possible duplicates ({count})", count=len(shortlist.duplicates)): shortlist.duplicates,
-        _("The same idea in another place ({count})", count=len(shortlist.related)): shortlist.related,
-    }
-    groups = kinds[st.radio(_("Show"), list(kinds), horizontal=True)]
-    st.caption(
-        _(
-            "These are leads to check. The finder misses about a third of duplicates, mostly those that are "
-            "worded differently."
-        )
-    )
+    groups = shortlist.duplicates
+    st.markdown(_("Possible duplicates ({count})", count=len(groups)))
+    st.caption(_("These are leads to check. Duplicates that are worded very differently may be missed."))
     pages = math.ceil(len(groups) / _GROUPS_A_PAGE)
     page = st.number_input(_("Page"), 1, pages, width=160) if pages > 1 else 1
     for group in groups[(page - 1) * _GROUPS_A_PAGE : page * _GROUPS_A_PAGE]:

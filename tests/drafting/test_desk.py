@@ -139,8 +139,8 @@ def test_a_visitor_is_shown_no_precedent_from_an_unpublished_contest(mirror, enc
 def test_a_resubmission_is_noticed(desk, town):
     past = town[2].projects.iloc[0]
     version = desk.assess(Draft(past["title"], past["description"], cost=past["cost"]), CONTEST)
-    assert version.similar.iloc[0][["title", "verdict"]].tolist() == [past["title"], "duplicate"]
-    assert "duplicate" not in desk.assess(TREES, CONTEST).similar["verdict"].tolist()
+    assert version.similar.iloc[0][["title", "duplicate"]].tolist() == [past["title"], True]
+    assert not desk.assess(TREES, CONTEST).similar["duplicate"].any()
 
 
 def test_the_summary_keeps_markup_as_text_and_prints_the_ticks(desk):
