@@ -42,7 +42,7 @@ def merge(readings: Sequence[Reading], *, results_apart: bool = False) -> tuple[
     groups: list[list[_Part]] = []
     # Parts that know their cycle and city found the groups which the others may join.
     for part in sorted(parts, key=lambda part: (0 if part.campaign.city else 1) if part.campaign.cycle else 2):
-        alike = (group for group in groups if not results_apart or group[0].campaign.finished == part.campaign.finished)
+        alike = (group for group in groups if not results_apart or group[0].campaign.decided == part.campaign.decided)
         if group := next((group for group in alike if _belongs(part.campaign, group)), None):
             group.append(part)
         else:

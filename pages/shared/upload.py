@@ -69,7 +69,7 @@ def upload_campaigns(key: str, *, finished: bool | None) -> list[Campaign]:
 def describe(campaign: Campaign) -> str:
     """A heading for a campaign that may not have a city or a year yet."""
     name = " ".join(str(part) for part in (campaign.city, campaign.cycle) if part) or _first_name(campaign)
-    return _("Results: {name}", name=name) if campaign.finished else _("Proposals: {name}", name=name)
+    return _("Results: {name}", name=name) if campaign.decided else _("Proposals: {name}", name=name)
 
 
 def uploads_of(key: str) -> list[Upload]:

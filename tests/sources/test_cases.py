@@ -302,4 +302,4 @@ def test_out_writes_a_workbook_and_never_an_input(tmp_path):
     outcome = CliRunner().invoke(main, ["forecast", "--projects", str(source), "--out", str(source)])
     assert (outcome.exit_code, source.read_text()) == (2, HEAD + ROWS)
     run(source, "--out", tmp_path / "b.xlsx")
-    assert pd.read_excel(tmp_path / "b.xlsx")["title"].tolist() == THREE
+    assert pd.read_excel(tmp_path / "b.xlsx", engine="openpyxl")["title"].tolist() == THREE
