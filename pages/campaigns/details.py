@@ -13,7 +13,6 @@ from core.campaign import Campaign, Contest
 from core.errors import UserError
 from core.i18n import _, ngettext
 from core.rules import GREEDY_RULES, rule_label
-from core.sources import limits
 from core.sources.cities import city_names
 from core.sources.reading import VOTE_TYPES
 from core.sources.renaming import KINDS, NewName, new_names
@@ -22,6 +21,7 @@ from core.workspace.campaigns import MAX_CITY_LENGTH
 from core.workspace.cities import find_city
 from core.workspace.migration import FIRST_YEAR, LAST_YEAR
 from core.workspace.records import Renamings
+from pages.shared.amounts import amount_input
 from pages.shared.cities import open_city
 from pages.shared.layout import lasting
 from pages.shared.text import escape
@@ -161,10 +161,7 @@ def _common(contests: Sequence[Contest], name: str) -> Any:
 
 
 def _amount(label: str, now: float | None, key: str, placeholder: str) -> float | None:
-    first = None if now is None else float(now)
-    return st.number_input(
-        label, 0.0, limits.MAX_NUMBER, first, 1000.0, "%.2f", f"{key}-{now}", placeholder=placeholder
-    )
+    return amount_input(label, now, f"{key}-{now}", placeholder)
 
 
 def _count(label: str, now: int | None, key: str) -> int | None:

@@ -23,10 +23,10 @@ from core.shortlist.scenario import (
     unmerging,
     with_terms,
 )
-from core.sources.limits import MAX_NUMBER
 from core.sources.reading import VOTE_TYPES
 from core.text.names import each_name
 from core.workspace.records import Merge, Scenario
+from pages.shared.amounts import amount_input
 from pages.shared.frame import begin
 from pages.shared.layout import lasting
 from pages.shared.text import escape
@@ -252,7 +252,7 @@ def _category_limits(form: ScenarioForm, categories: dict[str, str]) -> None:
 
 
 def _amount(label: str, placeholder: str, bound: dict[str, Any]) -> None:
-    st.number_input(label, 0.0, float(MAX_NUMBER), None, 1000.0, "%.0f", placeholder=placeholder, **bound)
+    amount_input(label, st.session_state[bound["key"]], bound["key"], placeholder, bound["on_change"], bound["args"])
 
 
 def _scrolling(count: int) -> Any:

@@ -121,7 +121,7 @@ def test_a_scenario_stays_until_cleared_and_the_report_has_what_was_just_typed(s
     expect(page.get_by_text("Merged, at the highest")).to_be_visible()
     page.get_by_text("Budget, rule and turnout").click()
     for budget in (700_000, 600_000):
-        page.get_by_role("spinbutton", name="Budget").fill(str(budget))
+        page.get_by_role("textbox", name="Budget").fill(str(budget))
         report = html.unescape(downloaded(page, "Report for a committee").read_text())
         assert f"Budget: €{budget:,}" in report and f"Excluded: {first}" in report
     go_to(page, "How it works")
@@ -146,7 +146,7 @@ def test_a_scenario_stays_until_cleared_and_the_report_has_what_was_just_typed(s
     expect(page.get_by_text(f"Excluded: {first}")).to_be_visible()
     page.get_by_text("Budget, rule and turnout").click()
     page.get_by_role("button", name="Clear my changes").click()
-    expect(page.get_by_role("spinbutton", name="Budget")).to_have_value("1000000")
+    expect(page.get_by_role("textbox", name="Budget")).to_have_value("1,000,000")
     expect(page.get_by_text("Excluded:")).to_have_count(0)
 
 
@@ -166,7 +166,7 @@ def test_uploads_are_edited_exported_and_still_there_on_return(serve, page, sett
     expect(page.get_by_text("History: 107 projects")).to_be_visible()
     expect(page.get_by_text("seem to address a language model")).to_contain_text("[a](http")
     expect(page.get_by_test_id("stMain").locator("a[href^='http']")).to_have_count(0)
-    page.get_by_role("spinbutton", name="Budget").fill("600000")
+    page.get_by_role("textbox", name="Budget").fill("600.000")
     page.keyboard.press("Enter")
     expect(page.get_by_test_id("stMetricLabel").get_by_text("Expected spending")).to_be_visible()
     page.get_by_text("Exclude or merge projects").click()

@@ -11,7 +11,7 @@ from core.workspace.campaigns import ToSave, save_campaigns
 
 
 def enter(page, settle, label, value):
-    page.get_by_role("spinbutton", name=label).fill(str(value))
+    page.locator(f"input[aria-label^='{label}']").fill(str(value))
     page.keyboard.press("Tab")
     settle(page)
 
