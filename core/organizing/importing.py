@@ -15,7 +15,6 @@ from ..text.names import recurring_name
 from ..text.words import fold
 from ..workspace.campaigns import ToSave, save_campaigns
 from ..workspace.cities import find_city, saved_campaigns
-from ..workspace.column_choices import remember_columns
 from ..workspace.identity import is_public
 from ..workspace.records import Renamings, SavedCampaign
 from .combining import combined, with_own_contest_ids
@@ -126,11 +125,10 @@ def exported_renamings(uploads: Sequence[Upload], cycle: int) -> Renamings:
 
 
 def save_imports(batch: Sequence[ToSave], uploads: Sequence[Upload] = ()) -> list[SavedCampaign]:
-    """Save the cycles, and only then remember the columns that were chosen for their files."""
+    """Save the cycles, and only then remember the answers that were given about their files."""
     saved = save_campaigns(batch)
     for upload in uploads:
-        if upload.table and isinstance(upload.outcome(None), Reading):
-            remember_columns(upload.table.columns, upload.choices.columns)
+        upload.remember()
     return saved
 
 

@@ -7,9 +7,9 @@ import pandas as pd
 from ..errors import UserError
 from ..forecast.primer import PRIMER_COLUMNS, Primer
 from ..i18n import _
-from ..sources.files import open_path
+from ..sources.opening import open_path
 from ..sources.reading import Choices
-from ..sources.table.layout import as_text
+from ..sources.table.sheets import as_text
 from .rows import checked
 
 

@@ -6,6 +6,7 @@ import pytest
 
 from benchmarks.strong_model import MODELS, backtest, prompts
 from core.evaluate.recordings import recordings, strong_recordings
+from core.sources.cities import load_city
 
 PAGE = Path(__file__).parents[2] / "docs/strong-model.md"
 
@@ -21,6 +22,13 @@ def test_the_documented_figures_follow_from_the_committed_answers(mirror, city, 
         (str(row.projects), row.model, f"{row.tau:.3f}", f"{row.jaccard:.2f}") for row in summary.itertuples()
     ]
     assert tuple(summary["model"]) == MODELS[city, cycle]
+
+
+@pytest.mark.parametrize(("column", "city", "cycle"), [(0, "Toulouse", 2024), (1, "Wrocław", 2017)])
+def test_the_readme_says_what_compare_models_shows(mirror, encoder, column, city, cycle):
+    summary = compare_models(load_city(city), cycle, ["learned", "cost"], recorded=True).scores.summary
+    rows = re.findall(r"\| (0\.\d+) \| (0\.\d+) \|$", (PAGE.parents[1] / "README.md").read_text(), re.M)
+    assert len(rows) == 6 and {row[column] for row in rows} <= {f"{tau:.3f}" for tau in summary["tau"]}
 
 
 def test_the_batched_prompts_hold_every_project_once_and_nothing_of_the_result(mirror):
