@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 from benchmarks.strong_model import MODELS, backtest, prompts
+from core.comparison.compare import compare_models
 from core.evaluate.recordings import recordings, strong_recordings
 from core.sources.cities import load_city
 
