@@ -82,6 +82,28 @@ def test_files(name, options, expected, tmp_path):
 
 KINDS = {
     "total in any language": (f"{HEAD}{ROWS}Yhteensä,7500,165\n", [], {"title": THREE}),
+    "total of two": (f"{HEAD}Pond,1000,50\nBenches,2500,30\nAlle Projekte,3500,80\n", [], {"title": THREE[:2]}),
+    "numbered total": (
+        "Nr,Title,Cost,Votes\n1,Pond,9,5\n2,Benches,7,3\n3,Trees,4,8\n4,Overall,20,16\n",
+        [],
+        {"title": THREE},
+    ),
+    "total that is out of date": (f"{HEAD}{ROWS}Montant total,9000,165\n", assume("row 5=total"), {"title": THREE}),
+    "steps": (f"{HEAD}Pond,10,1\nBenches,20,2\nTrees,30,3\n", [], {"title": THREE}),
+    "budget as a row": (f"{HEAD}{ROWS}Available budget,3000,\n", [], {"budget": [3000] * 3}),
+    "budgets among other facts": (
+        "District,Voters,Budget\nN,50,900\nS,70,800\n\nDistrict,Title,Cost\nN,A,5\nS,B,7\n",
+        [],
+        {"budget": [900, 800]},
+    ),
+    "budget once a block": ("District,Title,Cost,Budget\nN,A,1,30\n,B,5,\nS,C,4,50\n", [], {"budget": [30, 30, 50]}),
+    "dates of two votes": (
+        "Title,Date\nA,2023-05-01\nB,2024-05-01\n",
+        assume("column Date=cycle"),
+        {"cycle": [2023, 2024]},
+    ),
+    "two hands": ("Title;Cost\nA;45.500\nB;1200.50\n", assume("decimal=,"), {"cost": [45500, 1200.5]}),
+    "title over two header rows": ("Results\nTitle,Votes,\n,Online,Paper\nPond,4,1\n", [], {"votes": [5]}),
     "total on top": (f"{HEAD}Whole city,7500,165\n{ROWS}", [], {"title": THREE}),
     "total without votes": (f"{HEAD}{ROWS}Kokku,7500,\n", [], {"title": THREE}),
     "total and mean": (f"{HEAD}{ROWS}Total,7500,165\nMoyenne,2500,55\n", [], {"title": THREE}),
@@ -157,6 +179,7 @@ KINDS = {
             "Cost (up to 2 M€)": 12,
             "Cost (max €50k)": 12,
             "Cost (1000 EUR)": 12e3,
+            "Cost (road per m)": 12,
         }.items()
     },
     "unit in a title": (f"Kwoty w tys. zł\n{HEAD}Pond,12,1\n", [], {"cost": [12000]}),

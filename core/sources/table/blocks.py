@@ -160,4 +160,6 @@ def _section_headings(stack: Stack) -> dict[int, str]:
         return {}
     texts = [(number, _lone(row)) for number, row in stack.body]
     headings = {number: text for (number, text), (_next, following) in pairwise(texts) if text and not following}
-    return headings if len(headings) > 1 or "".join(headings.values()).isdigit() else {}
+    years = "".join(headings.values()).isdigit()
+    # With two columns, a lone cell is more likely a project without a cost.
+    return headings if years or (len(headings) > 1 and len(stack.labels) > 2) else {}

@@ -67,7 +67,7 @@ _NAMES = {
     "votes": (
         "votes, vote, score, points, picks, voix, suffrages, glosy, glosow, punkty, punktow, votos, puntos, stimmen, "
         "stimmenzahl, stimmenanzahl, gesamtstimmen, punkte, voti, preferenze, punti, pontos, votacao, "
-        "picks participants",
+        "picks participants, choix participants",
         "confirmed votes",
     ),
     "supports": ("supports, likes, soutiens, poparcia, apoyos, unterstutzungen, sostegni, supporti, apoios",),

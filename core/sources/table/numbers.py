@@ -37,6 +37,7 @@ CURRENCY_WORDS = {
         "HUF": "huf ft",
         "RON": "ron lei",
         "UAH": "uah грн",
+        "TRY": "tl",
         "": "kr kroner kronor tkr mkr din kn rs руб лв",  # Several countries write these.
         **{code: code.lower() for code in _OTHER_CODES.split()},
     }.items()
@@ -53,6 +54,8 @@ _CURRENCY_SIGNS = {
     "₺": "TRY",
     "₽": "RUB",
     "¥": "JPY",
+    "₱": "PHP",
+    "₦": "NGN",
 }
 _SIGNS = "".join(_CURRENCY_SIGNS)
 _OTHER_WORDS = frozenset(
@@ -115,7 +118,7 @@ def unit_power(text: str, *, strict: bool = False) -> int:
             if (
                 of_money
                 or (introduced and (len(word) > 2 or not after))
-                or (not strict and (len(word) > 2 or not after))
+                or (not strict and (len(word) > 2 or len(said) < 5))
             ):
                 powers.append(POWERS[word])
     return max(powers)
@@ -168,6 +171,8 @@ def parse_numbers(
     if not proven and not decimal:
         proven = {_larger(amount) for amount in amounts.values() if amount.grouped and _is_open(amount)}
     usual = decimal or (proven.pop() if len(proven) == 1 else "")
+    plain = (min(amount.values.values()) for amount in amounts.values() if amount.values and not _is_open(amount))
+    large = not power and max(plain, default=0) >= 1000
     values = {}
     for cell, amount in amounts.items():
         if not _is_open(amount):
@@ -175,7 +180,7 @@ def parse_numbers(
         elif amount.grouped and not decimal and (amount.currency or not usual):
             values[cell] = amount.values[_larger(amount)]
         # "45.000" beside "1200.50" was more likely typed by another hand than meant as 45.
-        elif usual and (decimal or not amount.grouped or usual == _larger(amount)):
+        elif usual and (decimal or not (amount.grouped or large) or usual == _larger(amount)):
             values[cell] = amount.values[usual]
     for place, cell in enumerate(cells if len(values) < len(amounts) else ()):
         if cell not in values:

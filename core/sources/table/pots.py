@@ -12,7 +12,7 @@ from .blocks import labels_of
 from .headers import hinted_fields, recognise
 from .layout import YEAR, Table
 from .numbers import Ambiguous, parse_numbers
-from .sheets import HEAD_ROWS, Cell
+from .sheets import HEAD_ROWS, Cell, as_text
 
 
 def with_stated_budgets(rows: pd.DataFrame, table: Table, others: Sequence[Table], reading: Reading) -> pd.DataFrame:
@@ -39,25 +39,49 @@ def with_stated_budgets(rows: pd.DataFrame, table: Table, others: Sequence[Table
 
 
 def _amounts(lines: Sequence[Sequence[Cell]]) -> dict[str, float]:
-    """The amount beside each name, below a word for budget. That of the whole vote is under ""."""
-    found, header = {}, ""
+    """The amount of each name, below a word for budget. That of the whole vote is under ""."""
+    found = {}
+    header, place = "", 0
     for line in lines:
         cells = [cell for cell in line if cell != ""]
         if len(cells) == 1:
             cells = list(labels_of(cells)[0].split(":"))
         texts = labels_of(cells)
-        if len(cells) == 2 and not YEAR.fullmatch(texts[1]):
-            whole = (recognise(texts[0]) or ("",))[0] == "budget"
-            try:
-                amount = parse_numbers(cells[1:], header=texts[0] if whole else header, counts=True).values[0]
-            except Ambiguous:
-                amount = math.nan
-            if amount > 0 and (whole or header):
-                found["" if whole else fold(texts[0])] = amount
-                continue
-        if len(cells) <= 2:
-            header = next((text for text in texts if "budget" in hinted_fields(text) and len(text.split()) < 5), "")
+        if len(cells) == 2 and names_budget(texts[0]) and (amount := _amount(cells[1], texts[0])):
+            found[""] = amount
+        elif header and 0 < place < len(cells) and (amount := _amount(cells[place], header)):
+            found[fold(texts[0])] = amount
+        elif texts:
+            named = [at for at, text in enumerate(texts) if "budget" in hinted_fields(text) and len(text.split()) < 5]
+            # A lone word for budget is the caption of a list of names and amounts.
+            header, place = (texts[named[0]], named[0] or 1) if len(named) == 1 else ("", 0)
     return found
+
+
+def _amount(cell: Cell, header: str) -> float:
+    """0 for what is no amount."""
+    if YEAR.fullmatch(as_text(cell).strip()):
+        return 0
+    try:
+        value = parse_numbers([cell], header=header, counts=True).values[0]
+    except Ambiguous:
+        return 0
+    return 0 if math.isnan(value) else value
+
+
+def names_budget(text: str) -> bool:
+    return (recognise(text) or ("",))[0] == "budget"
+
+
+def with_budget_row(rows: pd.DataFrame, reading: Reading) -> pd.DataFrame:
+    """A row near the end that is called "Available budget" gives that, and is no project."""
+    tail = rows.tail(3)
+    found = tail[tail["title"].map(names_budget).astype(bool) & (tail["project_id"] == "") & tail["votes"].isna()]
+    if len(found) != 1:
+        return rows
+    if rows["budget"].isna().all() and rows["cycle"].nunique() == rows["contest"].nunique() == 1:
+        rows = rows.assign(budget=found["cost"].iloc[0])
+    return reading.without(rows, rows.index.to_series().isin(found.index), _("states the budget"))
 
 
 def with_pots(rows: pd.DataFrame, choices: Choices, reading: Reading) -> pd.DataFrame:

@@ -16,7 +16,7 @@ from ..reading import VOTE_TYPES, Choices, Question, Reading, usable_rows
 from .headers import FIELDS, says_paper
 from .layout import Table, choose_tables, sole_year, without_year
 from .mapping import candidates, map_columns, missing_column
-from .pots import with_pots, with_stated_budgets
+from .pots import with_budget_row, with_pots, with_stated_budgets
 from .shapes import filled_down, with_headings, with_merged_rows, without_second_header
 from .statuses import with_statuses
 from .tallies import Tally, with_tallies
@@ -89,6 +89,7 @@ def _projects(values: Values, chosen: Sequence[Table]) -> pd.DataFrame:
         rows = reading.without(rows, rows["title"] == values.columns["title"], _("repeats the header"))
         rows = with_merged_rows(rows, values)
     rows = without_totals(rows, values.choices, reading, table.sheet if len(chosen) > 1 else "")
+    rows = with_budget_row(rows, reading)
     no_id, no_numbers = rows["project_id"] == "", rows[["cost", "votes"]].isna().all(axis=1)
     heading = no_numbers & (matching(rows["title"], _FOOTNOTE) | (no_id & ~no_id.all()))
     rows = rows if is_own(table) else filled_down(rows, values)

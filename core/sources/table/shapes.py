@@ -48,8 +48,8 @@ def filled_down(rows: pd.DataFrame, values: Values) -> pd.DataFrame:
         written = column.notna()
         if rows.empty or written.all() or not written.iloc[0] or (column == column.shift()).any():
             continue
-        if name == "district":
-            # Here a blank may also mean the whole city.
+        # A blank district may also mean the whole city, unless the budget is written once for the block too.
+        if name == "district" and not written.equals(rows["budget"].notna()):
             if (
                 written.sum() < 2
                 or written.mean() > 0.5

@@ -16,7 +16,7 @@ from .sheets import Cell, as_text
 _KINDS = {
     "withdrawn": (
         "keep",
-        r"withdrawn|cancell?ed|duplicated?|deleted|retiree?|annulee?|doublon|wycofan\w*|anulowan\w*|duplikat"
+        r"withdrawn|cancell?ed|duplicated?|deleted|retiree?|annulee?|abandonnee?|doublon|wycofan\w*|anulowan\w*|duplikat"
         r"|(?:retir|cancel|anul|duplic)ad[oa]|zuruckgezogen|storniert|(?:ritir|annull|duplic)at[oa]",
     ),
     "rejected": (

@@ -12,7 +12,7 @@ from ..reading import Choices, Question, Reading
 from .sheets import as_text
 
 _WORDS = (
-    "total(?:s|es|e|t)?|totaux|totaal|sub.?totale?|sous.total|sum|somme|razem|suma|og[oó][lł]em|[lł][aą]cznie|gesamt"
+    "total(?:s|es|e|t)?|totaux|totaal|sub.?totale?|sous.total|sum|somme|razem|suma|og[oó][lł]em|[lł][aą]cznie|gesamt\\w*"
     "|(?:gesamt|zwischen)?summe|insgesamt|soma|celkem"
 )
 _WORDED = rf"(?i)(?:^|\s)(?:{_WORDS})(?:$|[\s:(])"
@@ -28,6 +28,7 @@ class _Sum:
     rows: int = 0
     cost: float = 0
     votes: float = 0
+    first: float = 0  # The first row's cost.
 
 
 def without_totals(rows: pd.DataFrame, choices: Choices, reading: Reading, sheet: str) -> pd.DataFrame:
@@ -49,6 +50,7 @@ def without_totals(rows: pd.DataFrame, choices: Choices, reading: Reading, sheet
     signs = rows[["cost", "votes"]].assign(
         certain=worded & ((rows["title"] == "") | id_missed | (no_id & nothing_else)),
         marked=(worded & (no_id | nothing_else)) | id_missed,
+        worded=worded,
         suspect=worded | bare,
         mean=matching(rows["title"], _MEAN) & no_id,
         no_id=no_id,
@@ -93,6 +95,7 @@ def _verdicts(signs: pd.DataFrame, *, upwards: bool) -> Iterator[tuple[int, bool
             block = _Sum()
             continue
         for part in (block, whole):
+            part.first = part.first or row.cost
             part.rows += 1
             part.cost += row.cost if row.cost > 0 else 0
             part.votes += row.votes if row.votes > 0 else 0
@@ -106,15 +109,18 @@ def _verdict(row: Any, part: _Sum, projects: int, *, last: bool, upwards: bool) 
     long, ending = part.rows > 2, last and row.no_id
     if (sums and row.marked) or (means and row.mean and (means > 1 or last)):
         return "sure"
-    if (sums > 1 and (row.suspect or (row.no_id and long))) or (sums and row.suspect and ending and long):
+    if not long and not row.suspect and part.cost == 3 * part.first:
+        return ""  # Round amounts in steps, as in 10, 20 and 30.
+    if sums > 1 and (row.suspect or (long and last) or (row.no_id and (long or not upwards))):
         return "sure"
-    if sums > 1 and (long or (row.no_id and not upwards)):
+    if sums and row.suspect and ending and long:
+        return "sure"
+    if (sums > 1 and long) or (sums and row.suspect and (long or ending)):
         return "doubtful"
-    if (sums and row.suspect and (long or ending)) or (
-        ending and long and (sums or means > 1 or (means and row.suspect))
-    ):
+    if ending and long and (sums or means > 1 or (means and row.suspect)):
         return "doubtful"
-    return ""
+    # It may sum up rows that have since been deleted.
+    return "doubtful" if ending and row.worded and (row.cost > part.cost or row.votes == part.votes) else ""
 
 
 def _matches(cost: float, votes: float, part: _Sum, divisor: int) -> int:

@@ -77,7 +77,9 @@ def with_unused_columns(rows: pd.DataFrame, values: Values) -> pd.DataFrame:
         options = {answer: _label(answer) for answer in [*answers, "ignore"]}
         question = Question(message.format(file=table.file, header=header), f"column {header}", options)
         answer = values.choices.ask(question, "" if guesses else "ignore")
-        if answer in ("add", "subtract"):
+        if answer in FIELDS:
+            question.answer = ""  # Said of all columns at once, which cannot all hold one field.
+        elif answer in ("add", "subtract"):
             extra = np.nan_to_num(values.numbers(header, counts=True).values)
             rows = rows.assign(votes=(rows["votes"] + (extra if answer == "add" else -extra)).clip(lower=0))
             values.sources["votes"] += f" {'+' if answer == 'add' else '−'} {header}"
@@ -127,7 +129,11 @@ def _guesses(header: str, texts: list[str], values: Values) -> list[str]:
         guesses = counted
     elif all(YEAR.fullmatch(text[:4]) and not text[4:].strip(".0") for text in texts):
         guesses = [] if "cycle" in columns else ["cycle"]
-    elif is_harmless(header) or _is_serial(amounts.values) or all(re.search(r"[.,]\d{4}|^0\d", text) for text in texts):
+    elif (
+        (is_harmless(header) and ("votes" in columns or " / " not in header))
+        or _is_serial(amounts.values)
+        or all(re.search(r"[.,]\d{4}|^0\d", text) for text in texts)
+    ):
         guesses = []
     else:
         guesses = [
@@ -151,6 +157,11 @@ def _is_serial(amounts: Sequence[float]) -> bool:
 
 def _text_guesses(header: str, texts: list[str], values: Values) -> list[str]:
     columns, distinct = values.columns, set(texts)
+    years = {int(found[0]) for text in distinct if len(text) < 30 and (found := YEAR.search(text))}
+    # Proposals are often handed in over a New Year, so dates of two years say little unless they are the vote's.
+    of_vote = hinted_fields(header) & {"cycle", "votes"} or words(header) in (["date"], ["data"], ["datum"], ["fecha"])
+    if "cycle" not in columns and len(years) > (1 if of_vote else 2) and all(map(YEAR.search, distinct)):
+        return [] if "cycle" in values.choices.mapped else ["cycle"]
     if not texts or recognise(header) or "/" in header.replace(" / ", "") or len(distinct) > 30:
         return []
     kinds = [meaning(text) for text in distinct]

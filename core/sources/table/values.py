@@ -145,6 +145,7 @@ class Values:
             for text in set(texts)
         }
         cycles = {text: int(match[0]) if match else 0 for text, match in found.items()}
+        cycles |= {text: 2000 + cycles[text] for text in cycles if re.fullmatch(r"(?i)(?:FY ?|['’])\d\d", text)}
         if dates := {text: date for text in cycles if (date := _SHORT_DATE.match(text))}:
             # In "12/03/24" and "24-03-12", the year is the end that varies less.
             end = min((2, 1), key=lambda end: len({date[end] for date in dates.values()}))
