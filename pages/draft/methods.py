@@ -92,7 +92,7 @@ def _ways_on(city: City, desk: Desk, version: Version, method: str, llm: Llm | N
                 version.ask(desk, [method], llm)
                 st.rerun()
         else:
-            llms.connect_button(f"draft_llm_{method}", city)
+            llms.connect_button(key=f"draft_llm_{method}", city=city)
         st.button(
             _("Copy and paste"), f"paste_{method}", on_click=_open, args=(method,), icon=":material/content_paste:"
         )
