@@ -21,7 +21,7 @@ from ..sources.cities import load_city
 from ..sources.files import read_campaigns
 from ..workspace.records import Scenario
 from .funding import Funding, funding_options
-from .shared import EXISTING, table_options, tell, terminal_progress
+from .shared import EXISTING, EXISTING_FILE, table_options, tell, terminal_progress
 
 MODEL = click.Choice(list(FORECASTERS), case_sensitive=False)
 english_option = click.option("--english", is_flag=True, help="Prompt in English, whatever the city's language.")
@@ -43,7 +43,7 @@ def primer_options(command: Callable[..., None]) -> Callable[..., None]:
     given = click.option(
         "--primer",
         "primers",
-        type=click.Path(exists=True, dir_okay=False, path_type=Path),
+        type=EXISTING_FILE,
         multiple=True,
         callback=lambda _ctx, _option, paths: tuple(map(_read_primer, paths)),
         help="A table from `ballotcast primer`, for learned to use in place of the city's own primers.",
@@ -100,7 +100,7 @@ def read_proposals(
         tell([gaps])
         if not projects:
             campaign = loaded.campaign(cycle) if cycle else loaded.campaigns[-1]
-        past = loaded.before(campaign.cycle) if campaign.cycle else loaded.history
+        past = loaded.before(campaign.cycle) if campaign.cycle else loaded.results
     past, notes = before(campaign, past)
     tell(notes)
     budgeted = city or funding.names_money or any(contest.picks_winners for contest in campaign.contests.values())

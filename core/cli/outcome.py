@@ -12,32 +12,51 @@ from ..rules import caveats, needs_ballots, outcome, publishing
 from ..rules.greedy_rules import PART_FUND
 from ..rules.results import result_table
 from ..shortlist.scenario import with_terms
+from ..sources.ballots import read_ballots
 from ..sources.files import read_campaigns
 from ..sources.pb import campaign_from_pb, read_pb
+from ..sources.reading import VOTE_TYPES
 from ..workspace.records import Scenario
 from .funding import Funding, funding_options
-from .shared import NEW_FILE, emit, table_options, tell
+from .shared import EXISTING_FILE, NEW_FILE, emit, table_options, tell
 
-_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 _DOCUMENTS = {".xlsx": publishing.as_xlsx, ".html": publishing.as_report}
 
 
 @click.command("outcome")
-@click.argument("file", type=_FILE)
+@click.argument("file", type=EXISTING_FILE)
 @funding_options
+@click.option(
+    "--ballots", "ballot_file", type=EXISTING_FILE, help="A table of ballots, counted where FILE has no votes."
+)
+@click.option("--vote-type", type=click.Choice(list(VOTE_TYPES)), help="The kind of ballot that --ballots holds.")
 @click.option("--details", is_flag=True, help="Print every project as CSV, with the money left, reasons and ties.")
 @click.option("--out", type=NEW_FILE, help="Write the details to this file: CSV, a workbook (.xlsx) or a page (.html).")
 @table_options
-def command(file: Path, funding: Funding, details: bool, out: Path | None, **reading: Any) -> None:
+def command(
+    file: Path,
+    funding: Funding,
+    ballot_file: Path | None,
+    vote_type: str | None,
+    details: bool,
+    out: Path | None,
+    **reading: Any,
+) -> None:
     """Print the ids of the projects that the rule funds, one a line.
 
     FILE is a .pb file, or a table of one cycle with costs and votes. Equal Shares needs ballots.
     --rule runs on one list, unless --district-budget or --common-pot goes with it.
     """
     if file.suffix.lower() == ".pb":
-        stated, ballots = _read_pb(file, funding.rule)
+        stated, ballots = _read_pb(file, funding.rule, reading["decimal"] or "")
     else:
-        stated, ballots = _read_table(file, reading), []
+        stated, ballots = _read_table(file, reading, finished=not ballot_file), []
+    if stated.projects["cost"].isna().all():
+        raise UserError(f"{file.name} has no costs. Name their column with --column cost=HEADER.")
+    if vote_type:
+        stated = stated.with_contests(replace(contest, vote_type=vote_type) for contest in stated.contests.values())
+    if ballot_file:
+        stated, ballots = _with_ballots(stated, ballot_file)
     if funding.rule and not funding.district_budgets and funding.common_pot is None:
         funding = replace(funding, one_list=True)
         if any(contest.envelopes for contest in stated.contests.values()):
@@ -64,18 +83,33 @@ def _part_funded(campaign: Campaign, ballots: list[Ballot]) -> list[str]:
     return [message.format_map(row) for _at, row in rows.iterrows()]
 
 
-def _read_pb(file: Path, rule: str | None) -> tuple[Campaign, list[Ballot]]:
+def _with_ballots(campaign: Campaign, file: Path) -> tuple[Campaign, list[Ballot]]:
+    rows = campaign.projects
+    if len(repeated := rows.loc[rows["project_id"].duplicated(), "project_id"]):
+        raise UserError(f"Two contests have a project {repeated.iloc[0]}, so a ballot cannot say which it means.")
+    ballots, notes = read_ballots(file, set(rows["project_id"]))
+    tell(notes)
+    if campaign.finished:
+        tell(["The projects' own vote counts are kept. Only Equal Shares counts the ballots."])
+        return campaign, ballots
+    ranked = any(contest.vote_type == "ordinal" for contest in campaign.contests.values())
+    if not ranked and not any(ballot.points for ballot in ballots):
+        tell(["Each choice counted as one vote. If the ballots are rankings, give --vote-type ordinal."])
+    return campaign.with_projects(rows.drop(columns="votes")), ballots  # Before a count, platforms export zeros.
+
+
+def _read_pb(file: Path, rule: str | None, decimal: str) -> tuple[Campaign, list[Ballot]]:
     with file.open("rb") as stream:
-        parsed = read_pb(stream, file.name)
+        parsed = read_pb(stream, file.name, decimal=decimal)
     campaign = campaign_from_pb([parsed])
     if campaign.finished and not needs_ballots(rule or parsed.contest.rule):
         return campaign, []
     with file.open("rb") as stream:
-        return campaign, read_pb(stream, file.name, ballots=True).ballots
+        return campaign, read_pb(stream, file.name, ballots=True, decimal=decimal).ballots
 
 
-def _read_table(file: Path, reading: dict[str, Any]) -> Campaign:
-    campaigns, notes = read_campaigns([file], finished=True, **reading)
+def _read_table(file: Path, reading: dict[str, Any], *, finished: bool) -> Campaign:
+    campaigns, notes = read_campaigns([file], finished=finished, **reading)
     tell(notes)
     if len(campaigns) > 1:
         raise UserError(f"{file.name} holds {len(campaigns)} cycles. Give a file with one.")

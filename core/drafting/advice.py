@@ -9,7 +9,7 @@ from typing import Any
 from ..forecast.learned.reasons import REASON_LABELS
 from ..forecast.run import rule_notes
 from ..i18n import N_, _, money, ngettext, number, percent
-from ..rules import describe_rule, outcome_note
+from ..rules import describe_rule, needs_ballots, outcome_note
 from .desk import Assessment, Desk
 from .labels import for_reader, funded_label
 from .standings import Placing, Standings
@@ -172,7 +172,11 @@ def caveats(desk: Desk, contest: str) -> list[str]:
         found.append(describe_rule(standings.contest, standings.result.currency))
     if standings.contest.vote_type in ("cumulative", "ordinal"):
         found.append(_("In this contest, votes are counted as points."))
-    found += [outcome_note(standings.result), *rule_notes(standings.result)]
+    found.append(outcome_note(standings.result))
+    if needs_ballots(standings.contest.rule):
+        found.append(_("Equal Shares has no funding line: a project that costs less needs fewer votes."))
+    else:
+        found += rule_notes(standings.result)
     # Not the model's own notes, which are in the language of whoever first opened the city.
     if desk.model.primers:
         found.append(_("The instant forecast also learned from example projects that an AI invented for this city."))

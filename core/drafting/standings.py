@@ -9,7 +9,7 @@ import pandas as pd
 
 from ..campaign import Campaign
 from ..i18n import _
-from ..rules import is_official, ranked, winners
+from ..rules import is_official, needs_ballots, ranked, winners
 from ..rules.funding import has_pot, official_contests
 from ..rules.funding_line import FundingLine
 from ..text.names import each_name
@@ -52,6 +52,7 @@ class Standings:
         self.official = is_official(result, self.contest.id)
         self.by_district = bool(self.contest.district_budgets)
         self._votes = self.projects["votes"].to_numpy()
+        self._has_line = not needs_ballots(self.contest.rule) and bool(self.projects["cost"].notna().any())
         self._line = FundingLine(self.contest, self.projects)
         districts = each_name(self.projects["district"])
         self._district_votes = {name: self._votes[rows] for name, rows in districts.groupby(districts).groups.items()}
@@ -107,6 +108,8 @@ class Standings:
 
     def _envelopes(self, district: str, category: str) -> list[str]:
         """Those that the draft may belong to. Empty where it has no budget to compete for."""
+        if not self._has_line:
+            return []
         name, envelopes = district if self.by_district else category, self.contest.envelopes
         if envelopes and not name:
             return list(envelopes)

@@ -49,9 +49,10 @@ class Backtest:
         if unknown := set(contests) - set(result.contests):
             message = _("There is no contest {contest}. Choose from: {names}.")
             raise UserError(message.format(contest=min(unknown), names=", ".join(result.contests)))
+        history = city.history[: city.history.index(result)]  # By position, since files may name no year.
         if not contests or set(contests) == set(result.contests):
-            return cls(city.before(result.cycle), result)
-        return cls(city.before(result.cycle), result.only(*contests), tuple(sorted(set(contests))))
+            return cls(history, result)
+        return cls(history, result.only(*contests), tuple(sorted(set(contests))))
 
     def in_english(self) -> "Backtest":
         return Backtest([past.in_english() for past in self.history], self.result.in_english(), self.contests, True)

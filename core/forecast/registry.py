@@ -19,7 +19,11 @@ WITHOUT_LLM = [name for name, forecaster in FORECASTERS.items() if not forecaste
 
 
 def usable(history: History) -> list[str]:
-    return [name for name, forecaster in FORECASTERS.items() if history or not forecaster.needs_history]
+    """A prompt shows past vote counts, so winners and losers alone are no history for an LLM."""
+    counted = any(past.finished for past in history)
+    return [
+        name for name, one in FORECASTERS.items() if not one.needs_history or (counted if one.uses_llm else history)
+    ]
 
 
 def create(name: str, options: Options | None = None) -> Forecaster:

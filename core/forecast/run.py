@@ -9,9 +9,10 @@ import pandas as pd
 
 from ..campaign import Campaign, Contest, History
 from ..errors import UserError
-from ..i18n import _, ngettext, number
+from ..i18n import N_, _, ngettext, number
 from ..rules import GREEDY_RULES, needs_ballots, ranked, rule_label, stand_in
 from ..rules.funding import funding, has_chances
+from . import verdicts
 from .base import Forecaster
 from .own_results import before
 from .scale import Scale
@@ -19,6 +20,10 @@ from .uncertainty import Deviations, level_error
 
 COLUMNS = ["contest", "project_id", "title", "predicted_votes", "low", "high", "rank", "funded_probability"]
 DETAILS = ["category", "district", "cost", "reasoning", "error"]
+_ORDER_ONLY = N_(
+    "The past results say only who won and who lost, so this gives an order and chances, and no vote figures. "
+    "It cannot apply a minimum of votes."
+)
 MAX_PROJECTS = 10_000  # Five times Warsaw's largest year. Each takes a thousand draws.
 
 
@@ -32,6 +37,7 @@ class Forecast:
     notes: list[str] = field(default_factory=list)
     seconds: float | None = None
     tokens: int | None = None
+    counted: bool = True  # If not, its history had no counts: `votes` are scores that give only an order.
 
     @property
     def votes(self) -> np.ndarray:
@@ -44,7 +50,14 @@ class Forecast:
     @cached_property
     def expected_funding(self) -> tuple[np.ndarray, np.ndarray]:
         """Each project's chance of being funded and the mean amount that it is paid, in the campaign's order."""
-        return funding(self.campaign, self.votes, self.deviations.draws)
+        return funding(self.terms, self.votes, self.deviations.draws)
+
+    @property
+    def terms(self) -> Campaign:
+        """The campaign under the rules that can be applied to `votes`. A score cannot reach a minimum of votes."""
+        if self.counted:
+            return self.campaign
+        return self.campaign.with_contests(replace(one, threshold=0) for one in self.campaign.contests.values())
 
     def table(self) -> pd.DataFrame:
         """COLUMNS and DETAILS, by contest and rank. The index is the row in `campaign`."""
@@ -59,6 +72,8 @@ class Forecast:
         )
         rows = rows.iloc[ranked(rows, self.votes)].sort_values("contest", kind="stable")
         rank = (rows.groupby("contest").cumcount() + 1).astype("Int64").mask(rows["predicted_votes"].isna())
+        if not self.counted:
+            rows = rows.assign(predicted_votes=np.nan, low=np.nan, high=np.nan)
         return rows.assign(rank=rank)[COLUMNS + DETAILS]
 
     def expecting(
@@ -76,7 +91,7 @@ class Forecast:
             max_choices: How many projects a voter may pick or rank, or the points on a cumulative ballot.
             vote_type: "approval", "choose-1", "cumulative" or "ordinal".
         """
-        if not (voters or max_choices or vote_type):
+        if not (self.counted and (voters or max_choices or vote_type)):
             return self
         finished = [past.with_projects(past.projects.dropna(subset="votes")) for past in history if past.finished]
         scale, contests = Scale(finished), self.campaign.contests.values()
@@ -125,14 +140,24 @@ def forecast(forecaster: Forecaster, history: History, campaign: Campaign) -> Fo
 
     Args:
         forecaster: Such as `Learned()`.
-        history: Finished campaigns, oldest first. The campaign's own results are left out of it, with a note.
+        history: Past campaigns, oldest first. The campaign's own results are left out of it, with a note.
+            Where none has vote counts, their winners and losers give an order and chances.
         campaign: The projects to forecast, with or without votes.
     """
     check_size(campaign)
     llm = forecaster.options.llm if forecaster.uses_llm else None
     started, used = time.perf_counter(), replace(llm.usage) if llm else None
     earlier, notes = before(campaign, history)
-    result = forecast_fitted(forecaster.fit(earlier), campaign)
+    if verdicts.only_verdicts(earlier) and forecaster.uses_llm and forecaster.needs_history:
+        raise UserError(_("{model} needs vote counts, and the past results have none.", model=forecaster.name))
+    if verdicts.only_verdicts(earlier) and not forecaster.uses_llm:
+        result = forecast_fitted(forecaster.fit(verdicts.with_scores(forecaster, earlier)), campaign)
+        result = replace(result, deviations=verdicts.DEVIATIONS, counted=False, notes=list(forecaster.notes))
+        notes.append(_(_ORDER_ONLY))
+    else:
+        result = forecast_fitted(forecaster.fit(earlier), campaign)
+        if any(past.decided and not past.finished for past in earlier):
+            notes.append(_("Results without vote counts were not used."))
     seconds, tokens = time.perf_counter() - started, 0
     if llm and used:
         # What the answers took when they were made, so that a resumed or repeated run shows its whole cost.

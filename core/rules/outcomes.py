@@ -30,6 +30,7 @@ def outcome(campaign: Campaign, contest_id: str, rule: str | None = None, ballot
         ballots: Each voter's choices, which Equal Shares needs.
     """
     contest = _under(campaign.contests[contest_id], rule)
+    ballots = cast_in(campaign, contest, ballots)
     projects = counted_projects(campaign, contest, ballots)
     votes = projects["votes"].to_numpy()
     if needs_ballots(contest.rule):
@@ -38,6 +39,14 @@ def outcome(campaign: Campaign, contest_id: str, rule: str | None = None, ballot
         funded = allocate(contest, projects, votes[None]).funded[0]
     order = ranked(projects, votes)
     return list(projects["project_id"].to_numpy()[order[funded[order]]])
+
+
+def cast_in(campaign: Campaign, contest: Contest, ballots: Sequence[Ballot]) -> Sequence[Ballot]:
+    """Where ballots span several contests, a contest's voters are those who chose one of its projects."""
+    if len(campaign.contests) == 1 or not ballots:
+        return ballots
+    ids = set(campaign.projects["project_id"].iloc[campaign.rows_by_contest[contest.id]])
+    return [ballot for ballot in ballots if not ids.isdisjoint(ballot.choices)]
 
 
 def counted_projects(campaign: Campaign, contest: Contest, ballots: Sequence[Ballot]) -> pd.DataFrame:

@@ -11,7 +11,7 @@ from ..campaign import Ballot, Campaign, Contest
 from ..i18n import N_, _
 from .funding import Stage, allocate, has_budget, ranked
 from .greedy_rules import PART_FUND, ROUNDING, STOPPING_RULES, Verdict, needs_ballots, stand_in
-from .outcomes import counted_projects, equal_shares_winners
+from .outcomes import cast_in, counted_projects, equal_shares_winners
 from .quotas import Quotas
 
 RESULT = ["contest", "project_id", "title", "district", "category", "votes", "cost"]
@@ -42,11 +42,10 @@ def result_table(campaign: Campaign, ballots: Sequence[Ballot] = ()) -> pd.DataF
     """
     rows, parts = campaign.projects, []
     for contest in campaign.contests.values():
-        projects = counted_projects(campaign, contest, ballots)
+        cast = cast_in(campaign, contest, ballots)
+        projects = counted_projects(campaign, contest, cast)
         projects = projects.iloc[ranked(projects, projects["votes"].to_numpy())]
-        explain = (
-            _equal_shares(contest, projects, ballots) if needs_ballots(contest.rule) else _greedy(contest, projects)
-        )
+        explain = _equal_shares(contest, projects, cast) if needs_ballots(contest.rule) else _greedy(contest, projects)
         parts.append(pd.DataFrame(explain | {"votes": projects["votes"].to_numpy()}, index=projects.index))
     counted = pd.concat(parts)
     uncosted = rows[rows["cost"].isna()].assign(funded=False, paid=0.0, reason=_("It has no cost."), tie="")

@@ -19,14 +19,12 @@ def about(shortlist: Shortlist) -> list[str]:
     sentences = [_("Forecast by {model} on {date}.", model=shortlist.forecast.label, date=date.today())]
     if is_invented(shortlist):
         sentences.append(_("This town and its results are invented."))
-    return [
-        *sentences,
-        _history_sentence(shortlist),
-        shortlist.accuracy,
-        _("Four in five results are expected within their range. Campaigning by proposers cannot be foreseen."),
-        *notes(shortlist),
-        _(ADVICE_ONLY),
-    ]
+    sentences += [_history_sentence(shortlist), shortlist.accuracy]
+    if shortlist.leading.counted:
+        sentences.append(
+            _("Four in five results are expected within their range. Campaigning by proposers cannot be foreseen.")
+        )
+    return [*sentences, *notes(shortlist), _(ADVICE_ONLY)]
 
 
 def notes(shortlist: Shortlist) -> list[str]:
@@ -56,6 +54,8 @@ def assumptions(shortlist: Shortlist) -> list[str]:
         describe_rule(contest, campaign.currency) for contest in campaign.contests.values() if contest.picks_winners
     }
     sentences += [_("The rule differs between contests.")] if len(rules) > 1 else rules
+    if not shortlist.leading.counted:
+        return sentences
     if scenario.voters:
         sentences.append(ngettext("{count} voter is expected.", "{count} voters are expected.", scenario.voters))
     cumulative = all(contest.vote_type == "cumulative" for contest in campaign.contests.values())

@@ -54,6 +54,7 @@ def as_report(shortlist: Shortlist) -> bytes:
         assumptions=[*description.assumptions(shortlist), *description.edits(shortlist)],
         currency=campaign.currency,
         contests=contests,
+        counted=shortlist.leading.counted,
         spending={name: shortlist.spending(column) for name, column in columns.items()},
         duplicates=[group["title"].tolist() for group in shortlist.duplicates],
         flagged=shortlist.flagged,

@@ -10,6 +10,7 @@ from ..comparison.saved import history_digest, kept_forecasts
 from ..errors import UserError
 from ..evaluate.accuracy import list_accuracy
 from ..evaluate.track_record import describe_test, with_measured_deviations
+from ..evaluate.verdicts import order_accuracy
 from ..forecast.base import Options
 from ..forecast.cost_estimate import with_estimated_costs
 from ..forecast.own_results import before
@@ -76,7 +77,10 @@ def forecast_shortlist(
             options = with_city_primers(options, history, campaign)
         forecaster = create(name, options)
         leading = forecast(forecaster, history, campaign)
-        accuracy = list_accuracy(forecaster, campaign)
+        if leading.counted:
+            accuracy = list_accuracy(forecaster, campaign)
+        else:
+            accuracy = order_accuracy(forecaster, forecaster.hindcast())
     blind = campaign.blind()
     priced = with_estimated_costs(blind, history)
     shortlist = Shortlist(
@@ -86,7 +90,7 @@ def forecast_shortlist(
         replace(leading, notes=[*notes, *leading.notes]),
         accuracy,
         review_proposals(history, campaign, options.progress) if review else Review(),
-        campaign.finished,
+        campaign.decided,
         scenario=scenario,
     )
     return shortlist.with_llm(llm) if llm and blend else shortlist

@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from ..campaign import Campaign, History
 from ..drafting.advice import outcome_sentence
 from ..drafting.precedents import Precedents
+from ..drafting.verdict_desk import verdict_sentence
+from ..forecast.verdicts import only_verdicts
 from ..jobs import Progress
 from ..text.duplicates import find_duplicates
 from ..text.instructions import addresses_model
@@ -28,11 +30,16 @@ def review_proposals(history: History, campaign: Campaign, progress: Progress) -
     titles = projects["title"].tolist()
     groups = find_duplicates(projects, progress, least=LIKELY)
     precedents = {}
+    if only_verdicts(history):  # Precedents are found among projects that have a count.
+        history = [one.with_projects(one.projects.assign(votes=one.projects["selected"])) for one in history]
+        describe = verdict_sentence
+    else:
+        history, describe = [one for one in history if one.finished], outcome_sentence
     if history:
         past = Precedents(history, progress)
         records = past.projects.to_dict("records")
         for key, rows in zip(ids, past.nearest(titles, _PRECEDENTS), strict=True):
-            precedents[key] = [f"{records[row]['title']} ({outcome_sentence(records[row])})" for row in rows]
+            precedents[key] = [f"{records[row]['title']} ({describe(records[row])})" for row in rows]
     return Review(
         [ids[list(group.rows)].tolist() for group in groups],
         ids[(projects["title"] + " " + projects["description"]).map(addresses_model).astype(bool)].tolist(),

@@ -8,6 +8,7 @@ import pandas as pd
 
 from ..campaign import Campaign, History
 from ..comparison.saved import save_forecast
+from ..errors import UserError
 from ..evaluate.track_record import headline
 from ..forecast.run import Forecast
 from ..i18n import N_, _
@@ -19,6 +20,7 @@ from .edits import edited
 from .review import Review
 from .scenario import checked, with_terms
 
+NOT_SAVED = N_("A forecast without vote figures cannot be saved for scoring. Download it to keep it.")
 LIKELY, UNLIKELY = 0.65, 0.35
 GROUPS = {"likely": N_("Likely"), "close": N_("Close"), "unlikely": N_("Unlikely"), "unknown": N_("Ranked only")}
 
@@ -62,6 +64,8 @@ class Shortlist:
 
     def save(self) -> None:
         """Keep the forecast with its saved or public campaign, to be scored after the vote."""
+        if not self.leading.counted:
+            raise UserError(_(NOT_SAVED))
         save_forecast(self.forecast, self.history, before_vote=not self.voted)
 
     @cached_property
@@ -78,7 +82,7 @@ class Shortlist:
         With an LLM beside it, also `llm_votes` and `llm_says`.
         """
         rows = self.forecast.table()
-        wins = funded(self.forecast.campaign, self.forecast.votes)[rows.index] == 1
+        wins = funded(self.forecast.terms, self.forecast.votes)[rows.index] == 1
         paid = self.forecast.expected_funding[1][rows.index]
         rows = rows.set_axis(self.forecast.campaign.stable_ids[rows.index].tolist())
         chance = rows["funded_probability"]

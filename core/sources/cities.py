@@ -34,6 +34,11 @@ class City:
         return [campaign for campaign in self.campaigns if campaign.finished]
 
     @property
+    def results(self) -> list[Campaign]:
+        """The history, and the cycles that state only their winners and losers."""
+        return [campaign for campaign in self.campaigns if campaign.decided]
+
+    @property
     def invented(self) -> bool:
         return any(campaign.invented for campaign in self.campaigns)
 
@@ -45,7 +50,7 @@ class City:
         raise UserError(_("{city} has no cycle {cycle}. It has: {cycles}.", city=self.name, cycle=cycle, cycles=cycles))
 
     def before(self, cycle: int) -> list[Campaign]:
-        return [campaign for campaign in self.history if campaign.cycle < cycle]
+        return [campaign for campaign in self.results if campaign.cycle < cycle]
 
     def gaps(self) -> str:
         """Sentences on what has not been downloaded, or "" for a whole city."""

@@ -190,7 +190,7 @@ def _move_primers(change: Change, city_id: str, target: str, leaving: Sequence[S
 
 def _still_published(chosen: Publication, new: SavedCampaign) -> Publication:
     """Without the contests that are gone, and without the campaign if it no longer has results."""
-    if not new.campaign.finished:
+    if not new.campaign.decided:
         return withdrawn(chosen, new.id)
     if listed := chosen.campaigns.get(new.id):
         remaining = [key for key in listed if key in new.campaign.contests]

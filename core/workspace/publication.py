@@ -44,7 +44,7 @@ def visible(city_id: str, public: Sequence[Campaign]) -> list[Campaign]:
         for campaign in public
     ]
     for campaign in own:
-        if campaign.finished and campaign.id in chosen.campaigns:
+        if campaign.decided and campaign.id in chosen.campaigns:
             listed = chosen.campaigns[campaign.id]
             shown.append((campaign, [key for key in campaign.contests if listed is None or key in listed]))
     return [campaign.only(*keys) for campaign, keys in shown if keys]
@@ -61,7 +61,7 @@ def publish(
     with transaction() as change:
         if publication().revision != opened.revision:
             raise UserError(_("These settings were changed in another tab. Look at them again before you save."))
-        own = {campaign.id: campaign for campaign in own_campaigns(city_id) if city_id and campaign.finished}
+        own = {campaign.id: campaign for campaign in own_campaigns(city_id) if city_id and campaign.decided}
         if (city_id and city_id not in city_names()) or not own.keys() >= set(campaign_ids):
             raise UserError(_("A campaign that you chose is no longer saved with its results. Choose again."))
         campaigns: dict[str, list[str] | None] = dict.fromkeys(campaign_ids)

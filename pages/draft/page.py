@@ -8,6 +8,7 @@ from core.drafting.versions import Version, add_version, versions_in
 from core.i18n import _
 from pages.draft.charts import standings_chart
 from pages.draft.form import draft_form, scroll_to
+from pages.draft.verdicts import draft_without_counts
 from pages.shared import llm as llms
 from pages.shared.access import is_organizer
 from pages.shared.cities import DRAFT_CONTEST, pick_city, pick_contest, require_history
@@ -21,6 +22,9 @@ with title_column.container(gap=None):
     st.caption(_("See the votes that your idea would likely have won last time. Nothing you type is stored."))
 pickers = city_column.container(horizontal=True, horizontal_alignment="right", key="pickers")
 city = pick_city(pickers)
+if city.results and not city.history:
+    draft_without_counts(city, pickers)
+    st.stop()
 last = require_history(city)[-1]
 contest = pick_contest(last, "draft_contest", pickers)
 st.session_state[DRAFT_CONTEST] = city.id, last.contests[contest].name

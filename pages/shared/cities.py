@@ -60,6 +60,12 @@ def open_city(name: str) -> City:
 
 
 def require_history(city: City) -> list[Campaign]:
+    if city.results and not city.history:
+        message = _(
+            "This page needs vote counts, and the results of {city} say only who won. Drafts and shortlists can "
+            "still be forecast."
+        )
+        raise UserError(message.format(city=city.name))
     if not city.history:
         raise UserError(
             _(

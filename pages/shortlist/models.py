@@ -52,7 +52,7 @@ def _pasted(history: History, campaign: Campaign) -> Forecast | None:
     def use(forecast: Forecast) -> None:
         earlier: Forecast | None = st.session_state.get(slot)
         if campaign.id:
-            save_forecast(forecast, history, before_vote=not campaign.finished)
+            save_forecast(forecast, history, before_vote=not campaign.decided)
         elif not earlier or forecast.predictions["votes"].count() >= earlier.predictions["votes"].count():
             st.session_state[slot] = forecast
 

@@ -4,8 +4,10 @@ from dataclasses import replace
 
 import streamlit as st
 
+from core.forecast.verdicts import only_verdicts
 from core.i18n import _
 from core.shortlist.proposals import under_own_names
+from core.shortlist.shortlist import NOT_SAVED
 from pages.shared.layout import lazy_tabs
 from pages.shared.saved_forecasts import list_saved_forecasts
 from pages.shortlist import scenario, views
@@ -21,7 +23,8 @@ form = scenario.ScenarioForm(under_own_names(campaign))
 lacks_budget = any(contest.total_budget is None for contest in campaign.contests.values())
 with st.expander(_("Budget, rule and turnout"), expanded=lacks_budget, icon=":material/payments:"):
     scenario.funding(form)
-    scenario.turnout(form)
+    if not only_verdicts(history):
+        scenario.turnout(form)
 with st.expander(_("Exclude or merge projects"), icon=":material/merge:"):
     scenario.edits(form)
 with st.container():
@@ -45,9 +48,11 @@ lazy_tabs(
 st.header(_("Take it with you"))
 with st.container(horizontal=True):
     download_buttons(replace(shortlist, gaps=gaps))
-if not campaign.id:
+if not shortlist.leading.counted:
+    st.caption(_(NOT_SAVED))
+elif not campaign.id:
     st.caption(_("To keep this forecast and score it after the vote, first save the proposals on the Campaigns page."))
-elif campaign.finished:
+elif campaign.decided:
     if st.button(_("Save this forecast"), icon=":material/save:"):
         shortlist.save()
         st.success(_("Saved as a forecast made after the vote. Compare models scores it."))

@@ -30,11 +30,11 @@ def _from_city() -> tuple[History, Campaign, str]:
     left, right = st.columns(2)
     city = pick_city(left)
     labels = {
-        one.cycle: _("{cycle}, as if not yet voted on", cycle=one.cycle) if one.finished else str(one.cycle)
+        one.cycle: _("{cycle}, as if not yet voted on", cycle=one.cycle) if one.decided else str(one.cycle)
         for one in reversed(city.campaigns)
     }
     # A new cycle, or new results, start the choice afresh at the newest.
-    key = f"shortlist_cycle_{city.id}_{[(one.cycle, one.finished) for one in city.campaigns]}"
+    key = f"shortlist_cycle_{city.id}_{[(one.cycle, one.decided) for one in city.campaigns]}"
     cycle = right.selectbox(_("Cycle"), list(labels), format_func=labels.__getitem__, **lasting(key))
     return city.before(cycle), city.campaign(cycle), city.gaps()
 
@@ -49,7 +49,7 @@ def _from_files() -> tuple[History, Campaign, str]:
         label = _("Use the results of a city that is already here")
         if not history and st.toggle(label, **lasting("shortlist_city_history")):
             city = pick_city()
-            history, gaps = city.history, city.gaps()
+            history, gaps = city.results, city.gaps()
     if not brought:
         st.stop()
     campaign, notes = latest_proposals(brought)

@@ -52,6 +52,24 @@ def ranking(shortlist: Shortlist) -> None:
     if len(campaign.contests) > 1 and (budget := campaign.contests[contest].total_budget) is not None:
         amount = _("Budget: {amount}.", amount=money(budget, campaign.currency))
         captions([f"{amount} {describe_rule(campaign.contests[contest], campaign.currency)}"])
+    if shortlist.leading.counted:
+        _votes_chart(rows)
+    show_table(_shown(rows), _("The ranked shortlist"), {_("Title"): st.column_config.TextColumn(width="large")})
+    titles = {
+        key: f"{rank}. {title}" if pd.notna(rank) else title
+        for key, rank, title in rows[["rank", "title"]].itertuples()
+    }
+    project = rows.loc[st.selectbox(_("Why? Choose a project"), list(titles), format_func=titles.__getitem__)]
+    with st.container(border=True):
+        st.text(project["reasoning"] or project["error"] or _("This model gives no reasons."))
+        if said := project.get("llm_says"):
+            st.text(_("The language model: {reasoning}", reasoning=said))
+        if project["precedents"]:
+            st.markdown(f"**{_('Similar past projects')}**")
+            bullets(project["precedents"].split("\n"))
+
+
+def _votes_chart(rows: pd.DataFrame) -> None:
     figure = go.Figure()
     for group, (colour, symbol) in _LOOKS.items():
         if len(part := rows[(rows["group"] == group) & rows["rank"].notna()]):
@@ -80,19 +98,6 @@ def ranking(shortlist: Shortlist) -> None:
         _shown(rows)[[_("Title"), _("Votes"), _("Likely range")]],
         "ranking",
     )
-    show_table(_shown(rows), _("The ranked shortlist"), {_("Title"): st.column_config.TextColumn(width="large")})
-    titles = {
-        key: f"{rank}. {title}" if pd.notna(rank) else title
-        for key, rank, title in rows[["rank", "title"]].itertuples()
-    }
-    project = rows.loc[st.selectbox(_("Why? Choose a project"), list(titles), format_func=titles.__getitem__)]
-    with st.container(border=True):
-        st.text(project["reasoning"] or project["error"] or _("This model gives no reasons."))
-        if said := project.get("llm_says"):
-            st.text(_("The language model: {reasoning}", reasoning=said))
-        if project["precedents"]:
-            st.markdown(f"**{_('Similar past projects')}**")
-            bullets(project["precedents"].split("\n"))
 
 
 def winners(shortlist: Shortlist) -> None:
@@ -156,6 +161,8 @@ def _shown(rows: pd.DataFrame) -> pd.DataFrame:
         **({_("The LLM's votes"): rows["llm_votes"]} if "llm_votes" in rows else {}),
         _("Cost"): rows["cost"].round(),
     }
+    if rows["predicted_votes"].isna().all() and rows["rank"].notna().any():  # An order without vote figures.
+        del table[_("Votes")], table[_("Likely range")]
     if rows["cost_estimated"].any():
         table[_("Cost is")] = rows["cost_estimated"].map({True: _("estimated"), False: _("stated")})
     if (rows["district"] != "").any():

@@ -59,3 +59,24 @@ def test_uploaded_files_give_the_figures_of_the_command(serve, page, settle, run
     enter(page, settle, "Most winners in each district", 2)
     expect(page.get_by_text("2 winners at most")).to_be_visible()
     pd.testing.assert_frame_equal(shown_figures(page), pd.read_csv(out).drop(columns="precedents"))
+
+
+def test_results_without_counts_or_costs_serve_drafts_and_shortlists(serve, page, settle, choose, go_to):
+    *past, new = demo_campaigns()[:3]
+    for city, column in (("Valmont", "votes"), ("Belmont", "cost")):
+        history = [one.with_projects(one.projects.drop(columns=column)) for one in past]
+        save_campaigns([ToSave(replace(one, city=city, id="")) for one in [*history, new.blind()]])
+    page.goto(serve())
+    choose(page, "City", "Belmont")
+    page.get_by_role("button", name="Trees").click()
+    expect(page.locator(".st-key-forecast")).to_contain_text("likely")
+    go_to(page, "Past projects")
+    expect(page.get_by_text("votes for the middle project")).to_be_visible()
+    go_to(page, "Draft a proposal")
+    choose(page, "City", "Valmont")
+    page.get_by_role("button", name="Trees").click()
+    expect(page.get_by_text("of projects won last time")).to_be_visible()
+    go_to(page, "Shortlist")
+    expect(page.get_by_text("an order and chances, and no vote figures")).to_be_visible()
+    figures = shown_figures(page)
+    assert (figures["predicted_votes"].count(), figures["funded_probability"].count()) == (0, len(figures))

@@ -50,3 +50,8 @@ def test_without_a_budget_there_is_a_place_and_no_verdict():
     placing = standings.place(8, 5, "Rive gauche, Est")
     assert (placing.rank, placing.district_rank, placing.district_of, placing.funded) == (2, 2, 2, None)
     assert np.isnan([standings.votes_needed(5), standings.chance(8, 1, 5), standings.highest_cost()]).all()
+
+
+def test_there_is_no_line_under_equal_shares_or_without_costs():
+    for cost, rule in ((10, "equalshares/add1"), (None, "greedy")):
+        assert Standings(town([("1", "", cost, 9)], budget=100, rule=rule)).place(20, 5).funded is None
