@@ -14,7 +14,8 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from core.errors import UserError
-from core.sources.files import as_table, open_file
+from core.sources.files import as_table
+from core.sources.opening import open_file
 from core.sources.pb import campaign_from_pb, read_pb
 from core.sources.reading import Choices
 from core.sources.table.numbers import Ambiguous, parse_numbers

@@ -13,7 +13,7 @@ import pandas as pd
 
 from core.errors import UserError
 from core.sources import limits
-from core.sources.files import open_file
+from core.sources.opening import open_file
 from core.sources.reading import Choices
 from core.spreadsheets import to_xlsx
 

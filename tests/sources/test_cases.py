@@ -104,6 +104,12 @@ KINDS = {
     ),
     "two hands": ("Title;Cost\nA;45.500\nB;1200.50\n", assume("decimal=,"), {"cost": [45500, 1200.5]}),
     "title over two header rows": ("Results\nTitle,Votes,\n,Online,Paper\nPond,4,1\n", [], {"votes": [5]}),
+    "a forecast of ours": (
+        "contest,title,predicted_votes,low,funded_probability,cost,estimated_cost,contest_name\nx,Pond,50,31,,9,,North\n"
+        "x,Park,7,2,,,4,North\n",
+        [],
+        {"cost": ["9", ""], "contest": ["x", "x"]},
+    ),
     "total on top": (f"{HEAD}Whole city,7500,165\n{ROWS}", [], {"title": THREE}),
     "total without votes": (f"{HEAD}{ROWS}Kokku,7500,\n", [], {"title": THREE}),
     "total and mean": (f"{HEAD}{ROWS}Total,7500,165\nMoyenne,2500,55\n", [], {"title": THREE}),

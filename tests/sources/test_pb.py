@@ -9,7 +9,8 @@ from hypothesis import strategies as st
 from core.campaign import Ballot
 from core.errors import UserError
 from core.sources import limits
-from core.sources.files import open_file, read_campaigns
+from core.sources.files import read_campaigns
+from core.sources.opening import open_file
 from core.sources.pb import PbFile, campaign_from_pb, read_pb, write_pb
 from core.sources.reading import Choices
 

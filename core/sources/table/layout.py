@@ -14,8 +14,7 @@ from ...text.words import fold
 from ..reading import Question
 from .blocks import header_place, labels_of, named_fields, stacked
 from .headers import is_personal, names_author, recognise
-from .sheets import Cell, Row, Sheet, delimited_sheet
-from .sheets import as_text as as_text
+from .sheets import Cell, Row, Sheet, as_text, delimited_sheet
 
 ALL_SHEETS = "*"  # No sheet's name can hold an asterisk.
 _DATE = re.compile(r"\d{4}[-./_]\d\d[-./_]\d\d|\d\d?[-./]\d\d?[-./]\d{4}")

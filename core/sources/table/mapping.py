@@ -86,6 +86,10 @@ def _apply_platform_meanings(table: Table, ranks: dict[str, dict[str, int]]) -> 
     if any(split_language(header)[0].lower() == "body" and split_language(header)[1] for header in table.columns):
         # Decidim's proposals: their "votes" are supports gathered before the vote.
         ranks["supports"] |= ranks.pop("votes", {})
+    if "funded_probability" in table.columns:
+        # A forecast of ours, whose estimates are no stated costs.
+        ranks["cost"].pop("estimated_cost", None)
+        ranks["contest"].pop("contest_name", None)
     if ranks.get("feasibility") and not ranks.get("votes"):
         # CONSUL: "Selected" means admitted to the ballot.
         ranks["admitted"] = {header: rank for header, rank in ranks["selected"].items() if rank}
