@@ -20,6 +20,7 @@ OPEN_PAGES = [
     ("simulation", N_("Simulation"), "groups"),
 ]
 ORGANIZER_PAGES = [
+    ("intake", N_("Intake"), "inbox"),
     ("shortlist", N_("Shortlist"), "checklist"),
     ("compare_models", N_("Compare models"), "leaderboard"),
     ("campaigns", N_("Campaigns"), "folder_open"),

@@ -18,7 +18,7 @@ from websockets.sync.client import connect
 
 from core.settings import ROOT
 
-_PASSWORD = secrets.token_urlsafe()
+PASSWORD = secrets.token_urlsafe()
 
 
 @contextmanager
@@ -28,7 +28,7 @@ def server(script: Path = ROOT / "streamlit_app.py") -> Iterator[tuple[int, int]
         probe.bind(("127.0.0.1", 0))
         port = probe.getsockname()[1]
     command = [sys.executable, "-m", "streamlit", "run", str(script), f"--server.port={port}", "--server.headless=true"]
-    environment = os.environ | {"BALLOTCAST_ORGANIZER_PASSWORD": _PASSWORD}
+    environment = os.environ | {"BALLOTCAST_ORGANIZER_PASSWORD": PASSWORD}
     process = subprocess.Popen(command, cwd=ROOT, env=environment, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
     try:
         for _attempt in range(3000):
@@ -75,7 +75,7 @@ class Visitor:
 
     def sign_in(self) -> None:
         self.run("settings")
-        self.run("settings", {"Organizers' password": _PASSWORD, "Sign in": True})
+        self.run("settings", {"Organizers' password": PASSWORD, "Sign in": True})
 
     def _note(self, element: Any) -> None:
         kind = element.WhichOneof("type")

@@ -33,6 +33,8 @@ class Settings(BaseSettings):
     organizer_password: SecretStr = SecretStr("")
     organizer_emails: str = ""
     hosted: bool = False
+    map_tiles: str = ""
+    map_credit: str = ""
 
     def folder(self, name: str) -> Path:
         """A folder under BALLOTCAST_HOME that only its owner can open."""

@@ -10,7 +10,7 @@ import click
 from ..errors import UserError
 from ..settings import ROOT
 
-COMMANDS = ["forecast", "backtest", "outcome", "read", "simulate", "download", "prompt", "primer", "refit"]
+COMMANDS = ["forecast", "backtest", "outcome", "read", "intake", "simulate", "download", "prompt", "primer", "refit"]
 
 
 class _Commands(click.Group):

@@ -20,7 +20,8 @@ def demo_intakes() -> list[Intake]:
     """Oldest first."""
     rows = pd.read_csv(DATA / "demo_intake.csv", dtype={"project_id": str})
     admitted = [past.projects.assign(cycle=past.cycle, status="admitted", contest="") for past in demo_campaigns()]
-    rows = pd.concat([rows, *admitted])
+    places = pd.read_csv(DATA / "demo_places.csv", dtype={"project_id": str})
+    rows = pd.concat([rows, *admitted]).drop(columns=["latitude", "longitude"]).merge(places, on="project_id")
     city_id = public_city_id(DEMO_CITY) or ""
     intakes = []
     for cycle, own in rows.groupby("cycle"):

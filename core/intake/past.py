@@ -25,8 +25,10 @@ def past_table(history: History, tables: Sequence[pd.DataFrame]) -> pd.DataFrame
     ]
     empty = ideas_table(pd.DataFrame()).assign(cycle=0)
     projects, ideas = (with_outcomes(pd.concat([empty, *parts], ignore_index=True)) for parts in (voted, tables))
-    # An admitted idea is on its cycle's ballot as well, which knows the result.
+    # An admitted idea is on its cycle's ballot as well, which knows the result, though often not the place.
     on_ballot = ideas.set_index(["cycle", "title"]).index.isin(projects.set_index(["cycle", "title"]).index)
+    pins = ideas[on_ballot].drop_duplicates(["cycle", "title"])[["cycle", "title", "latitude", "longitude"]]
+    projects = projects.fillna(projects[["cycle", "title"]].merge(pins, how="left")[["latitude", "longitude"]])
     past = pd.concat([projects, ideas[~on_ballot | (ideas["outcome"] == "rejected")]])
     # Sources list the winners first.
     return past.sort_values(["cycle", "title", "id"], ignore_index=True)

@@ -12,7 +12,7 @@ from ..sources.files import SUFFIXES
 from ..sources.opening import OpenFile, asking, open_path
 from ..sources.options import choices_for, option_for
 from ..sources.reading import Choices, Question, Reading
-from ..sources.table.headers import split_language
+from ..sources.table.headers import FIELDS, split_language
 from ..sources.table.layout import Table, choose_tables, sole_year
 from ..sources.table.mapping import map_columns, missing_column
 from ..sources.table.sheets import as_text
@@ -32,6 +32,8 @@ OWN_FIELDS = {
     "merged_into": N_("Merged into"),
     "plan": N_("Ballot item"),
 }
+_COMMON_FIELDS = ("title", "description", "project_id", "district", "category", "cost", "status", "cycle")
+IDEA_FIELDS = {name: FIELDS[name] for name in _COMMON_FIELDS} | OWN_FIELDS
 _HEADERS = {
     "reason": "reason, rejection reason, reason for rejection, answer, official answer, official feedback, "
     "unfeasibility explanation, motif, motif du rejet, motif de rejet, motif du refus, raison, reponse, powod, "
@@ -126,7 +128,10 @@ def idea_columns(table: Table, chosen: Mapping[str, str]) -> dict[str, str]:
         if chosen[name] and not found:
             raise UserError(_("{file} has no column “{header}”.", file=table.file, header=chosen[name]))
         own[name] = found[0] if chosen[name] else ""
-    common = map_columns(table, {name: header for name, header in chosen.items() if name not in OWN_FIELDS})
+    given = {name: header for name, header in chosen.items() if name not in OWN_FIELDS}
+    if table.columns.keys() >= {"cost", "estimated_cost"}:  # An export of ours.
+        given = {"cost": "cost"} | given
+    common = map_columns(table, given)
     if "cycle" in common or "cycle" in chosen:
         own.pop("cycle", None)
     return {name: header for name, header in (common | own).items() if header}

@@ -9,20 +9,24 @@ import pandas as pd
 
 from ..campaign import History
 from ..errors import UserError
-from ..i18n import _
+from ..i18n import _, number
 from ..public_cities import DEMO_CITY
+from ..text.words import fold
 from ..workspace.campaigns import check_year, city_named
 from ..workspace.identity import new_id, public_city_id
 from ..workspace.intake_records import IDEAS, INTAKES, SavedIdeas, SavedIntake
 from ..workspace.intakes import move_intake, saved_intakes
+from ..workspace.publication import MOST_RULE_CHARACTERS
 from ..workspace.store import Change, locked, transaction
 from .demo import demo_intakes
 from .ideas import Intake, as_records, ideas_table
 
 
-def intake_cities() -> dict[str, str]:
-    """By id, the names of the cities that have an intake."""
-    return {one.city_id: one.city for one in saved_intakes()} | {public_city_id(DEMO_CITY) or "": DEMO_CITY}
+def all_intakes() -> list[SavedIntake]:
+    """Without their ideas: by city with the demo town last, and the newest first."""
+    every = [*(one.saved for one in demo_intakes()), *saved_intakes()]
+    latest = {(one.city_id, one.cycle): one for one in every}
+    return sorted(latest.values(), key=lambda one: (one.city == DEMO_CITY, fold(one.city), -one.cycle))
 
 
 def city_intakes(city_id: str, *, visitor: bool = False) -> list[Intake]:
@@ -73,9 +77,11 @@ def put(change: Change, now: Intake, saved: SavedIntake) -> None:
     change.put(INTAKES, replace(saved, revision=new_id()))
 
 
-def set_cap(intake: Intake, cap: float | None) -> None:
+def set_conditions(intake: Intake, cap: float | None, rules: str) -> None:
     check_cap(cap)
-    update(intake, lambda now: replace(now.saved, cap=cap))
+    if len(rules) > MOST_RULE_CHARACTERS:
+        raise UserError(_("Keep the local rules under {count} characters.", count=number(MOST_RULE_CHARACTERS)))
+    update(intake, lambda now: replace(now.saved, cap=cap, rules=rules.strip()))
 
 
 def check_cap(cap: float | None) -> None:
@@ -107,7 +113,7 @@ def delete_intake(opened: Intake) -> None:
         change.remove_owned(opened.saved.id)
 
 
-@lru_cache(maxsize=16)
+@lru_cache(maxsize=32)
 def _exported(intake_id: str, stamp: object) -> pd.DataFrame:
     """Empty if the file was set aside. The next upload then brings the ideas back."""
     record = IDEAS.get(SavedIdeas(intake_id, []).key)

@@ -37,7 +37,7 @@ class Update:
     before: Intake | None
 
     def describe(self) -> str:
-        sentences = [ngettext("{count} idea is added.", "{count} ideas are added.", self.added)]
+        sentences = [ngettext("{count} idea is added.", "{count} ideas are added.", self.added)] if self.added else []
         if self.before:
             known = len(self.ideas) - self.added - self.absent
             sentences.append(
@@ -138,6 +138,7 @@ def _matches(old: pd.DataFrame, new: pd.DataFrame) -> dict[str, str]:
         ["project_id", "name"],
         ["project_id", "description"],
         ["name", "district"],
+        ["name"],
         ["project_id"],
     )
     for keys in tests:
@@ -145,6 +146,8 @@ def _matches(old: pd.DataFrame, new: pd.DataFrame) -> dict[str, str]:
         pairs = left.merge(right, on=keys, suffixes=("", "_old"))
         if keys == ["project_id", "description"]:
             pairs = pairs[pairs["description"] != ""]
+        if keys == ["name"]:  # Two districts may each ask for "More benches".
+            pairs = pairs[(pairs["district"] == "") | (pairs["district_old"] == "")]
         if keys == ["project_id"]:
             names = zip(pairs["name"].tolist(), pairs["name_old"].tolist(), strict=True)
             pairs = pairs.loc[[SequenceMatcher(None, a[:200], b[:200]).ratio() >= _SIMILAR_TITLES for a, b in names]]

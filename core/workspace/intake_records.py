@@ -40,6 +40,7 @@ class SavedIntake:
     currency: str = ""
     invented: bool = False
     cap: float | None = None  # The most that one project may cost.
+    rules: str = ""  # The cycle's conditions, one a line. Without any, those in the publication hold.
     published: bool = False
     decisions: dict[str, Decision] = field(default_factory=dict)  # By idea. They overrule the export.
     dismissed: list[list[str]] = field(default_factory=list)  # Groups of ideas that are not duplicates.

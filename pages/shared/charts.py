@@ -54,7 +54,9 @@ def _tick_text(value: float) -> str:
     return format_compact_decimal(value, fraction_digits=1, locale=language.get())
 
 
-def show_chart(figure: go.Figure, alt: str, table: pd.DataFrame, key: str, *, height: int = 340) -> None:
+def show_chart(
+    figure: go.Figure, alt: str, table: pd.DataFrame, key: str, *, height: int = 340, zoom: bool = False
+) -> None:
     """`alt` says what the chart shows. Text in the figure must have been through `chart_text`."""
     marks = get_decimal_symbol(language.get()) + get_group_symbol(language.get())
     legend = {"orientation": "h", "yanchor": "bottom", "y": 1.02, "x": 0, "title": None}
@@ -62,6 +64,8 @@ def show_chart(figure: go.Figure, alt: str, table: pd.DataFrame, key: str, *, he
     figure.update_layout(
         margin={"l": 0, "r": 8, "t": 8, "b": 0}, legend=legend, separators=marks, dragmode=False, height=height
     )
+    if zoom:
+        figure.update_layout(dragmode="zoom")
     st.plotly_chart(figure, height=height, key=key, alt=alt, config={"displayModeBar": False})
     with st.expander(_("These figures as a table"), type="compact"):
         show_table(table, alt)

@@ -14,7 +14,7 @@ from playwright.sync_api import expect, sync_playwright
 
 ROOT = Path(__file__).parents[2]
 STREAMLIT = [sys.executable, "-m", "streamlit", "run", "streamlit_app.py", "--server.port"]
-ORGANIZER_PAGES = ["Shortlist", "Compare models", "Campaigns", "Settings"]
+ORGANIZER_PAGES = ["Intake", "Shortlist", "Compare models", "Campaigns", "Settings"]
 expect.set_options(timeout=90_000)
 
 

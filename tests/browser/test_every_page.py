@@ -10,7 +10,17 @@ import pytest
 from playwright.sync_api import expect
 
 ROOT = Path(__file__).parents[2]
-PAGES = ["", "past_projects", "how_it_works", "simulation", "shortlist", "compare_models", "campaigns", "settings"]
+PAGES = [
+    "",
+    "past_projects",
+    "how_it_works",
+    "simulation",
+    "intake",
+    "shortlist",
+    "compare_models",
+    "campaigns",
+    "settings",
+]
 PHONE = {"width": 375, "height": 740}
 PIP_INSTALL = [
     sys.executable,

@@ -1,0 +1,60 @@
+"""An organizer sorts ideas, from the export to the shortlist."""
+
+from playwright.sync_api import expect
+
+EXPORT = """id,year,title,description,district,status,reason,cost,latitude,longitude
+1,2029,A warden for Elm Park,Someone on duty every day,North,rejected,No salaries,40000,50.1,4.1
+2,2029,Street trees,Limes along High Street,South,accepted,,20000,50.2,4.2
+3,2030,Benches in Elm Park,Ten benches along the pond in Elm Park,North,,,,50.1,4.1
+4,2030,More benches in Elm Park,Benches along the pond in Elm Park,North,,,,50.1,4.1
+5,2030,A warden for Elm Park ![x](/leak),Someone on duty every day,North,,,,50.11,4.12
+6,2030,Bird boxes,Forty boxes for swifts,South,,,3000,50.2,4.2
+"""
+
+
+def test_from_an_export_to_the_shortlist(serve, page, settle):
+    url, requested = serve(), []
+    page.on("request", lambda request: requested.append(request.url))
+
+    def click(role, name, within=page):
+        within.get_by_role(role, name=name).first.click()
+        settle(page)
+
+    page.goto(f"{url}/intake")
+    expect(page.locator(".bc-idea").first).to_be_visible()
+    page.get_by_text("Upload an export").click()
+    page.locator("input[type=file]").set_input_files(
+        {"name": "ideas.csv", "mimeType": "text/csv", "buffer": EXPORT.encode()}
+    )
+    page.get_by_role("textbox", name="City", exact=True).fill("Elmford")
+    page.keyboard.press("Tab")
+    expect(page.get_by_text("4 ideas are added")).to_be_visible()
+    click("button", "Save the ideas")
+    expect(page.locator(".bc-idea")).to_have_count(4)
+
+    page.get_by_role("textbox", name="Search").fill("warden")
+    page.keyboard.press("Enter")
+    expect(page.locator(".bc-idea")).to_have_count(1)
+    expect(page.locator(".bc-idea")).to_contain_text("No salaries")
+    click("button", "Reject")
+    click("button", "Reject with this reason")
+    expect(page.get_by_text("Give the reason")).to_be_visible()
+    page.get_by_role("textbox", name="Reason").fill("The budget pays no salaries.")
+    click("button", "Reject with this reason")
+    expect(page.locator(".bc-tiles")).to_contain_text("1 Rejected")
+
+    click("tab", "Duplicates")
+    click("button", "Merge into this one")
+    expect(page.locator(".bc-tiles")).to_contain_text("1 Merged")
+    page.reload()
+    click("button", "Undo")
+    expect(page.locator(".bc-tiles")).to_contain_text("0 Merged")
+    click("button", "Admit")
+    click("tab", "Map")
+    expect(page.locator(".scatterlayer .point").first).to_be_visible()
+    click("tab", "Send on")
+    click("button", "Send 1 admitted idea to Shortlist")
+    expect(page.locator("h1")).to_contain_text("Forecast a shortlist")
+    expect(page.get_by_role("combobox", name="City")).to_have_value("Elmford")
+    assert [address for address in requested if "leak" in address] == []
+    assert [address for address in requested if not address.startswith(("http://127.0.0.1:", "blob:", "data:"))] == []
