@@ -12,7 +12,6 @@ from ..i18n import _
 from ..text.words import fold
 from .joining import read_together
 from .merging import merge
-from .opening import open_file as open_file
 from .opening import open_path
 from .options import choices_for, option_for, spare_files_without
 from .reading import Question, Reading

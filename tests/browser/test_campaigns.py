@@ -7,7 +7,8 @@ import pytest
 from playwright.sync_api import expect
 
 from core.sources.cities import load_city
-from core.sources.files import open_file, read_campaigns
+from core.sources.files import read_campaigns
+from core.sources.opening import open_file
 from core.workspace.campaigns import ToSave, save_campaigns
 from core.workspace.cities import saved_campaigns
 from core.workspace.primers import saved_primers

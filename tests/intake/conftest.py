@@ -3,7 +3,7 @@ import pytest
 from core.intake.reading import read_export
 from core.intake.saved import city_intakes
 from core.intake.uploading import likely_years, save_export
-from core.sources.files import open_file
+from core.sources.opening import open_file
 from core.sources.reading import Choices
 
 

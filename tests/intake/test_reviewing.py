@@ -13,7 +13,7 @@ from core.intake.saved import city_intakes, current
 from core.intake.worklist import Filter, Worklist
 from core.screening.prompt import codes
 from core.settings import DATA
-from core.sources.files import open_file
+from core.sources.opening import open_file
 from core.sources.reading import Choices
 
 

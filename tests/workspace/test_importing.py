@@ -7,8 +7,8 @@ from core.campaign import Contest
 from core.errors import UserError
 from core.organizing.importing import exported_renamings, imports, save_imports
 from core.sources.cities import load_city
-from core.sources.files import open_file
 from core.sources.merging import merge
+from core.sources.opening import open_file
 from core.sources.reading import Choices
 from core.sources.renaming import new_names
 from core.sources.uploads import Upload
