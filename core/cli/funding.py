@@ -9,7 +9,7 @@ import click
 
 from ..campaign import Campaign
 from ..errors import UserError
-from ..rules import RULES
+from ..rules import RULES, stand_in
 from ..rules.quotas import own_districts
 from ..shortlist.scenario import checked, overcommitted, with_terms
 from ..sources.limits import MAX_NUMBER
@@ -65,6 +65,8 @@ class Funding:
         changed = with_terms(campaign, checked(scenario, campaign))
         if (self.district_budgets or self.category_reserves) and (faults := overcommitted(changed)):
             raise UserError(f"{faults[0]} Lower them, or raise it with --budget.")
+        if self.threshold and any(stand_in(contest.rule) == "greedy" for contest in changed.contests.values()):
+            raise UserError("This rule has no minimum of votes. Give --rule greedy-threshold with --threshold.")
         if self.budget is not None:
             tell(_budget_notes(changed, len(districts)))
         return scenario
@@ -110,7 +112,7 @@ _OPTIONS = (
         help="Use this budget for each contest. District budgets keep their share of it.",
     ),
     click.option("--rule", type=click.Choice(RULES), help="Use this rule."),
-    click.option("--threshold", type=click.IntRange(0), help="The votes that a project needs. greedy ignores it."),
+    click.option("--threshold", type=click.IntRange(0), help="The votes that a project needs."),
     _amounts_option("--district-budget", "district_budgets", "A district's own budget."),
     click.option("--one-list", is_flag=True, help="Ignore the separate budgets that the campaign has."),
     click.option(

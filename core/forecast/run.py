@@ -11,7 +11,7 @@ from ..campaign import Campaign, Contest, History
 from ..errors import UserError
 from ..i18n import N_, _, ngettext, number
 from ..rules import GREEDY_RULES, needs_ballots, ranked, rule_label, stand_in
-from ..rules.funding import funding, has_chances
+from ..rules.funding import ESTIMATED_RULES, funding, has_chances
 from . import verdicts
 from .base import Forecaster
 from .own_results import before
@@ -198,7 +198,9 @@ def rule_notes(campaign: Campaign) -> list[str]:
 
 
 def _rule_note(contest: Contest) -> str:
-    if not has_chances(contest):
+    if not has_chances(contest) and contest.rule in ESTIMATED_RULES:
+        message = _("Equal Shares works on one budget. To see its chances, remove the district and category terms.")
+    elif not has_chances(contest):
         message = _("Under “{rule}”, winners depend on whole ballots, so no chance of funding is given.")
     elif needs_ballots(contest.rule):
         message = _("Equal Shares depends on whole ballots. Its chances are estimated from votes for the cost.")

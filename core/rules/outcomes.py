@@ -74,7 +74,9 @@ def caveats(campaign: Campaign, contest_id: str, rule: str | None = None) -> lis
     own = campaign.contests[contest_id]
     contest = _under(own, rule)
     notes = []
-    if contest.rule not in RULES:
+    if contest.rule == "unknown":
+        notes.append(_("No rule is stated, so the most voted were funded first, skipping what did not fit."))
+    elif contest.rule not in RULES:
         message = _("The rule of contest {contest} is “{rule}”, which cannot be computed, so {other} stood in.")
         notes.append(message.format(contest=contest_id, rule=contest.rule, other=stand_in(contest.rule)))
     if contest.envelopes or contest.has_quotas:

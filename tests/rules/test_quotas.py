@@ -119,6 +119,8 @@ def test_a_tie_under_equal_shares_is_named():
         ("--budget 100 --category-cap Sport=60", "1345", "At most 60"),
         ("--budget 100 --category-reserve Youth=25", "1245", "25 is reserved"),
         ("--budget 80 --rule greedy-part-fund", "123", "Project 3 is funded in part: 10 of 30"),
+        ("--budget 100 --threshold 75", "", "--rule greedy-threshold"),
+        ("--budget 100 --threshold 75 --rule greedy-threshold", "12", ""),
         ("--budget 80 --category-cap sport=1", "", "Parks; Sport; Youth"),
         ("--budget 80 --category-reserve 50", "", "reserves add up to 150"),
     ],
