@@ -37,8 +37,10 @@ def combined(old: Campaign, new: Campaign, targets: Targets, *, keep_others: boo
         rows[name] = rows[name].mask(rows[name] == "").fillna(earlier[name])
     if keep_others:
         # Before a vote, platforms export zeros. And a corrected count puts in doubt whether its project won.
-        stated = rows[RESULT_COLUMNS].where(pd.Series(new.finished, rows.index), axis=0)
+        stated = rows[RESULT_COLUMNS].where(pd.DataFrame({"votes": new.finished, "selected": new.decided}, rows.index))
         unchanged = earlier[stated["votes"][earlier.index].fillna(earlier["votes"]) == earlier["votes"]]
+        if old.decided and not old.finished:  # These verdicts rest on no count that could have been corrected.
+            unchanged = earlier.assign(votes=float("nan"))
         rows[RESULT_COLUMNS] = stated.fillna(unchanged[RESULT_COLUMNS])
 
     contests = dict(old.contests)

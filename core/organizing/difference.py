@@ -32,6 +32,9 @@ def of_saving(old: Campaign, new: Campaign) -> Difference:
     wiped = voted & (after["votes"].isna() | (not new.finished))
     corrected = voted & ~wiped & (after["votes"] != kept["votes"])
     counted = ~voted & after["votes"].notna() & new.finished
+    # Beside counts, a verdict goes with its votes, which have their own sentences.
+    judged = kept["selected"].notna() & old.decided & ~wiped & ~corrected
+    rejudged = judged & (after["selected"] != kept["selected"])
     repriced = kept["cost"].notna() & (after["cost"] != kept["cost"])
     uncounted = new.projects["votes"].isna().sum() if new.finished else 0
     dropped = [contest.label for key, contest in old.contests.items() if key not in new.contests]
@@ -74,6 +77,14 @@ def of_saving(old: Campaign, new: Campaign) -> Difference:
         losses.append(ngettext("{count} project loses its votes.", "{count} projects lose their votes.", wiped.sum()))
     if corrected.any():
         losses.append(ngettext("{count} vote count changes.", "{count} vote counts change.", corrected.sum()))
+    if rejudged.any():
+        losses.append(
+            ngettext(
+                "For {count} project, whether it won changes or is lost.",
+                "For {count} projects, whether they won changes or is lost.",
+                rejudged.sum(),
+            )
+        )
     if repriced.any():
         losses.append(ngettext("{count} cost changes.", "{count} costs change.", repriced.sum()))
 
@@ -85,7 +96,7 @@ def of_saving(old: Campaign, new: Campaign) -> Difference:
         losses.append(_("Language models that were tested on these results must be tested again."))
     if old.id in publication().campaigns:
         shown = _("Visitors see this cycle, and will see the change at once.")
-        losses.append(shown if new.finished else _withdrawal())
+        losses.append(shown if new.decided else _withdrawal())
     return Difference(changes, losses)
 
 

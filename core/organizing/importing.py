@@ -50,7 +50,7 @@ class Import:
 
     @cached_property
     def campaign(self) -> Campaign:
-        """As it would be saved. Raises UserError while a target is open, or if results would have no costs."""
+        """As it would be saved. Raises UserError while a target is open."""
         targets = {key: target for key, target in self.targets.items() if target is not None}
         if len(targets) < len(self.targets):
             raise UserError(_("None of these projects is saved yet. Say which contest they belong to."))
@@ -59,13 +59,6 @@ class Import:
             campaign = combined(self.existing, brought, targets, keep_others=self.keep_others)
         else:
             campaign = with_own_contest_ids(self._named(beside_others=False))
-        if campaign.finished and campaign.projects["cost"].isna().all():
-            raise UserError(
-                _(
-                    "These results have no costs. Choose their column under “Correct the columns”, or give the city "
-                    "and year of the saved proposals that have them."
-                )
-            )
         currency = campaign.currency or next((past.currency for past in reversed(self.history)), "")
         return replace(campaign, currency=currency)
 
@@ -137,7 +130,7 @@ def _as_one(parts: Sequence[Campaign]) -> Campaign:
     first, *others = merge([Reading(min(part.contests), [part]) for part in parts], results_apart=True)[0]
     if not others:
         return first
-    proposals, results = sorted([first, *others], key=lambda campaign: campaign.finished)
+    proposals, results = sorted([first, *others], key=lambda campaign: campaign.decided)
     targets = {key: target for key, target in likely_targets(proposals, results).items() if target}
     whole = combined(proposals, results, targets, keep_others=True) if len(targets) == len(results.contests) else None
     if whole is None or 2 * (whole.projects["stable_id"] == "").sum() > len(results.projects):

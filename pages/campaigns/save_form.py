@@ -78,7 +78,14 @@ def _completed(incoming: Import, key: str, own_key: str) -> ToSave:
     campaign = details.with_details(incoming.campaign, own_key)
     before = incoming.to_save().renamings or exported_renamings(uploads_of(key), campaign.cycle)
     renamings = details.confirmed_renamings(campaign, incoming.history, before, own_key)
-    if not campaign.finished and not any(past.finished for past in incoming.history):
+    if campaign.decided and campaign.projects["cost"].isna().all():
+        st.info(
+            _(
+                "These results have no costs, so drafts get no cost estimate. If the file has them, choose their "
+                "column under “Correct the columns”."
+            )
+        )
+    if not campaign.decided and not any(past.decided for past in incoming.history):
         st.info(
             _(
                 "This city has no earlier results here, so its forecast will rest on other cities alone: "

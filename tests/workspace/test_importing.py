@@ -72,10 +72,19 @@ def test_a_retitled_project_is_known_by_its_number_where_the_others_agree(organi
     assert found == [("Pier", "Pier"), ("Pond", "Pond"), ("The big park", "Park")]
 
 
+def test_winners_without_counts_are_saved_over_their_proposals_and_not_lost_unasked(organizer):
+    proposals = organizer.file(cost=[5, 7])
+    organizer.save(proposals)
+    verdicts = uploaded("winners.csv", "id,title,selected\n1,Pond,1\n2,Park,0\n")
+    assert organizer.plan(verdicts).difference.losses == []
+    assert column(organizer.save(verdicts).campaign, "selected") == {"Pond": 1, "Park": 0}
+    assert column(organizer.plan(proposals, keep_others=True).campaign, "selected") == {"Pond": 1, "Park": 0}
+    assert "whether they won" in organizer.plan(proposals, keep_others=False).difference.losses[0]
+
+
 def test_a_tally_without_costs_is_saved_over_its_proposals(organizer):
     tally = uploaded("tally.csv", "id,title,votes\n1,Pond,50\n2,Park,40\n")
-    with pytest.raises(UserError, match="no costs"):
-        organizer.save(tally)
+    assert organizer.plan(tally).campaign.projects["cost"].isna().all()
     organizer.save(organizer.file(cost=[5, 7]))
     plan = organizer.plan(tally)
     assert plan.difference.losses == [] and "2 projects get their votes." in plan.difference.changes
