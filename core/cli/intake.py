@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from ..intake.export import findings_table
+from ..intake.export import findings_table, precedes
 from ..intake.history import read_history
 from ..intake.reading import read_ideas
 from ..intake.saved import check_cap
@@ -30,6 +30,9 @@ def command(projects: Path, history: tuple[Path, ...], cap: float | None, out: P
     ideas, notes = read_ideas([projects], **reading)
     campaigns, earlier, more_notes = read_history(history, **reading)
     tell(notes + more_notes)
+    given = {*(past.cycle for past in campaigns), *(cycle for table in earlier for cycle in table["cycle"].unique())}
+    if late := sorted(cycle for cycle in given if not precedes(cycle, ideas["cycle"].max())):
+        tell([f"The history of {', '.join(map(str, late))} is left out, since it is not earlier than the ideas."])
     table = findings_table(ideas, campaigns, earlier, cap, terminal_progress())
     if table["estimated_cost"].isna().any():
         tell(["Costs cannot be estimated without earlier ones. Give --history, with a cost for each project."])

@@ -1,12 +1,14 @@
 """Ideas and their findings as a table, which reads back as the same intake."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import pandas as pd
 
 from ..campaign import History
 from ..jobs import Progress
 from ..spreadsheets import to_xlsx
+from ..workspace.migration import FIRST_YEAR
 from .findings import examine
 from .ideas import ideas_table
 from .worklist import Worklist, cap_flags
@@ -36,10 +38,9 @@ def findings_table(
     ideas = ideas.reset_index(drop=True)
     parts, groups = [], 0
     for cycle, rows in ideas.groupby("cycle"):
-        limit = cycle or float("inf")  # Ideas without a year are the newest.
-        before = [table[table["cycle"] < limit] for table in earlier]
-        before.append(ideas[(ideas["cycle"] > 0) & (ideas["cycle"] < limit)])
-        past = [campaign for campaign in history if campaign.cycle < limit]
+        before = [table[precedes(table["cycle"], cycle)] for table in earlier]
+        before.append(ideas[(ideas["cycle"] > 0) & (ideas["cycle"] < cycle)])
+        past = [campaign for campaign in history if precedes(campaign.cycle, cycle)]
         findings = examine(ideas_table(rows), past, [table for table in before if len(table)], progress)
         table = rows.join(findings.table.set_axis(rows.index))
         parts.append(table.assign(duplicate_group=table["duplicate_group"] + groups))
@@ -47,6 +48,11 @@ def findings_table(
     table = pd.concat(parts).sort_index()
     table = table.assign(over_cap=cap_flags(table, cap), cycle=table["cycle"].where(table["cycle"] > 0))
     return _with_numbers(table)[COLUMNS]
+
+
+def precedes(given: Any, cycle: int) -> Any:
+    """Of what was given as history. Where years cannot be compared, as with numbered rounds, it is taken as earlier."""
+    return (given < cycle) | (cycle == 0) | ((given >= FIRST_YEAR) & (cycle < FIRST_YEAR))
 
 
 def _with_numbers(table: pd.DataFrame) -> pd.DataFrame:

@@ -71,13 +71,18 @@ def examine_intake(
 def _costs(ideas: pd.DataFrame, history: History, earlier: Sequence[pd.DataFrame]) -> pd.DataFrame:
     """From the ballots' official costs, or else from earlier ideas', or else from those that these ideas state."""
     campaign = as_campaign(ideas, 0)
-    estimator = CostEstimator(history)
+    estimator = _estimator(history)
     if not estimator.available and earlier:
         cycles = pd.concat(earlier).drop_duplicates(["cycle", "id"]).groupby("cycle")
-        estimator = CostEstimator([as_campaign(rows, int(cycle)) for cycle, rows in cycles])
+        estimator = _estimator([as_campaign(rows, int(cycle)) for cycle, rows in cycles])
     if not estimator.available:
-        estimator = CostEstimator([campaign])
+        estimator = _estimator([campaign])
     return estimator.estimate(campaign)
+
+
+def _estimator(priced: History) -> CostEstimator:
+    """On titles alone. Embedding descriptions takes many times as long, and did not improve Brno's estimates."""
+    return CostEstimator([past.with_projects(past.projects.assign(description="")) for past in priced])
 
 
 def _rounded(amount: float) -> float:

@@ -23,7 +23,9 @@ def read_history(paths: Sequence[Path], **reading: Any) -> tuple[list[Campaign],
         ideas, own_notes = read_ideas([path], **reading)
         if (ideas["votes"] > 0).any() and ideas["cost"].notna().any():
             results.append(path)
-            ideas, own_notes = ideas[ideas["votes"].isna()], []  # The rest are read as a campaign.
+            # The rest are read as a campaign. Beside votes, "rejected" with no reason is what lost.
+            explained = (ideas["status"] == "rejected") & (ideas["reason"] != "")
+            ideas, own_notes = ideas[ideas["votes"].isna() | explained], []
         tables.append(ideas.assign(id=f"{len(tables)}:" + ideas["id"]))
         notes += own_notes
     if not results:

@@ -45,6 +45,7 @@ _HEADERS = {
     "cycle": "round",
     "result": "result",
 }
+_NO_DISTRICT = r"(?i)(?:location.)?not.specified|unspecified|unknown|none|n/a|-|non (?:précisé|renseigné)|brak"
 _NAMED_STATUSES = 5
 
 
@@ -156,8 +157,10 @@ def _read_table(table: Table, choices: Choices, reading: Reading) -> Export:
 
     links = [as_text(cell).strip() for cell in table.columns[columns["url"]]] if "url" in columns else None
     rows = rows.assign(
+        district=rows["district"].mask(rows["district"].str.fullmatch(_NO_DISTRICT), ""),
         reason=read_as("reason", "description"),
-        supports=read_as("supports", "votes"),
+        # Before the ballot, "votes" can only be supports.
+        supports=read_as("supports", "votes") if "supports" in columns else rows["votes"],
         merged_into=read_as("merged_into", "project_id"),
         plan=read_as("plan", "project_id"),
         url=[link if is_web_address(link) else "" for link in links] if links else "",
@@ -172,6 +175,7 @@ def _read_table(table: Table, choices: Choices, reading: Reading) -> Export:
     shifted = rows.index.isin(table.overflowing)
     reading.remark(rows[shifted].assign(title=""), _("more cells than the header"), left_out=True)
     rows = rows[~shifted]
+    rows = reading.without(rows, rows["amendment"] == 1, _("amends another proposal"))
     rows = reading.without(rows, rows["title"] == columns["title"], _("repeats the header"))
     rows = rows.assign(title=rows["title"].mask(rows["title"] == "", rows["description"].str[:80]))
     rows = reading.without(rows, rows["title"] == "", _("no title"))
@@ -179,7 +183,11 @@ def _read_table(table: Table, choices: Choices, reading: Reading) -> Export:
         rows = reading.without(rows, rows["cycle"] == 0, _("no year"))
     else:
         rows = rows.assign(cycle=sole_year(table.sheet) or sole_year(f"{table.file} {table.above}"))
-    fields = {*columns, *(["status"] if stated else []), *(["cost"] if rows["cost"].notna().any() else [])}
+    fields = {
+        *columns,
+        *(["status"] if stated else []),
+        *(name for name in ("cost", "supports") if rows[name].notna().any()),
+    }
     fields |= {"category"} if (rows["category"] != "").any() else set()
     return Export(rows, [], values.currency, frozenset(fields))
 
@@ -201,9 +209,8 @@ def _with_statuses(rows: pd.DataFrame, stated: Sequence[pd.Series], reading: Rea
                 statuses=", ".join(f"“{text[:40]}”" for text in unknown[:_NAMED_STATUSES]),
             )
             reading.notes.append(note)
-    # In a table of results, "rejected" is what lost the vote.
-    rows.loc[(rows["votes"] > 0) & rows["status"].isin(["new", "rejected"]), "status"] = "admitted"
-    rows.loc[(rows["selected"] == 1) & (rows["votes"] > 0), "result"] = "funded"
+    rows.loc[(rows["admitted"] == 1) & (rows["status"] == "new"), "status"] = "admitted"
+    rows.loc[(rows["selected"] == 1) & (rows["votes"] > 0), ["status", "result"]] = "admitted", "funded"
     rows.loc[rows["withdrawn"] == 1, "status"] = "withdrawn"
     return rows
 

@@ -93,8 +93,14 @@ def set_published(intake: Intake, published: bool) -> None:
     update(intake, lambda now: replace(now.saved, published=published))
 
 
-def move(intake: Intake, city: str, cycle: int) -> str:
-    """Correct an intake's city or year. Returns the city's id."""
+def publish_all(intakes: Sequence[Intake]) -> None:
+    with transaction() as change:
+        for now in map(current, intakes):
+            put(change, now, replace(now.saved, published=True))
+
+
+def move(intake: Intake, city: str, cycle: int, with_others: bool = False) -> str:
+    """Correct an intake's city or year. The city's other intakes may go along. Returns the city's id."""
     check_year(cycle)
     with transaction() as change:
         now = current(intake)
@@ -102,6 +108,11 @@ def move(intake: Intake, city: str, cycle: int) -> str:
             raise UserError(_("The demo town's ideas are invented, so they stay in the demo town."))
         city_id, name = city_named(city)
         move_intake(change, now.saved, city_id, name, cycle)
+        for other in saved_intakes(now.saved.city_id) if with_others and city_id != now.saved.city_id else ():
+            if other.id != now.saved.id and not other.invented:
+                if other.cycle == cycle:
+                    raise UserError(_("Give each round a year of its own."))
+                move_intake(change, other, city_id, name, other.cycle)
     return city_id
 
 

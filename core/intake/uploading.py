@@ -64,6 +64,11 @@ class Update:
         return " ".join(sentences)
 
 
+def continues(export: Export, intake: Intake) -> bool:
+    """Whether the export looks like a newer state of this intake."""
+    return bool(intake.exported["title"].isin(export.ideas["title"]).mean() > 0.5)
+
+
 def likely_years(export: Export, city: str) -> dict[int, int]:
     """For each of the export's cycles, a year to offer. Numbered rounds end this year, unless some are saved."""
     intakes = city_intakes(city_named(city)[0]) if fold(city) else []
@@ -73,10 +78,7 @@ def likely_years(export: Export, city: str) -> dict[int, int]:
     offset = numbered[-1].cycle - numbered[-1].saved.edition if numbered else date.today().year - max(rounds, default=0)
     years = {cycle: known.get(cycle, cycle + offset) if cycle in rounds else cycle for cycle in export.cycles}
     if 0 in years:
-        titles = export.ideas["title"]
-        same = [
-            intake.cycle for intake in intakes if 2 * intake.exported["title"].isin(titles).sum() > len(intake.exported)
-        ]
+        same = [intake.cycle for intake in intakes if continues(export, intake)]
         years[0] = same[-1] if same else date.today().year
     return years
 

@@ -131,10 +131,9 @@ class Worklist:
         stored = self._reviews.get(self.findings.versions[row])
         return IdeaReview(**stored) if stored else None
 
-    @property
-    def unreviewed(self) -> pd.DataFrame:
-        """The ideas still to decide that no language model has reviewed."""
-        return self.intake.ideas[(self.table["status"] == "new") & self.table["risk"].isna()]
+    def unreviewed(self, *, decided: bool = False) -> pd.DataFrame:
+        """The ideas still to decide, or with `decided` all ideas, that no language model has reviewed."""
+        return self.intake.ideas[((self.table["status"] == "new") | decided) & self.table["risk"].isna()]
 
     @cached_property
     def _reviews(self) -> dict[str, dict]:

@@ -3,6 +3,7 @@
 from collections import Counter
 from functools import partial
 
+import pandas as pd
 import streamlit as st
 
 from core.i18n import _, ngettext, number
@@ -25,23 +26,24 @@ def reviews(work: Worklist) -> None:
             "for rejection and a draft reply, which then appear in the list. It can be wrong, and it decides nothing."
         )
     )
+    ideas = work.unreviewed(decided=st.toggle(_("Include the ideas that are already decided"), **lasting("intake_all")))
     reviewed = int(work.table["risk"].notna().sum())
-    st.caption(_("Reviewed: {done}. Left to review: {left}.", done=number(reviewed), left=number(len(work.unreviewed))))
+    st.caption(_("Reviewed: {done}. Left to review: {left}.", done=number(reviewed), left=number(len(ideas))))
     ways = {"paste": _("Paste into a chat assistant"), "endpoint": _("Use a connected model")}
     if "intake_way" not in st.session_state:
         st.session_state["intake_way"] = "endpoint" if llms.current() else "paste"
     way = st.radio(_("How"), list(ways), format_func=ways.__getitem__, horizontal=True, **lasting("intake_way"))
     with st.container():
         if way == "paste":
-            _by_pasting(work)
+            _by_pasting(work, ideas)
         else:
-            _by_endpoint(work)
+            _by_endpoint(work, ideas)
     if reviewed:
         with st.popover(_("Start afresh")):
             st.button(_("Delete all reviews"), on_click=act("forget", forget_reviews, work))
 
 
-def _by_endpoint(work: Worklist) -> None:
+def _by_endpoint(work: Worklist, ideas: pd.DataFrame) -> None:
     if not (llm := llms.require("intake_llm")):
         return
     key = "intake-reviews", work.intake.saved.id
@@ -54,7 +56,7 @@ def _by_endpoint(work: Worklist) -> None:
         for cause, count in Counter(job.result.failed.values()).most_common(3):
             failed = ngettext("{count} idea could not be reviewed.", "{count} ideas could not be reviewed.", count)
             st.error(escape(f"{failed} {cause}"))
-    ideas, prompt = work.unreviewed, review_prompt(work)
+    prompt = review_prompt(work)
     if ideas.empty:
         return
     estimate = remembered(
@@ -68,12 +70,12 @@ def _by_endpoint(work: Worklist) -> None:
         st.rerun()
 
 
-def _by_pasting(work: Worklist) -> None:
+def _by_pasting(work: Worklist, ideas: pd.DataFrame) -> None:
     if count := st.session_state.pop(_PASTED, 0):
         st.success(ngettext("{count} review is saved.", "{count} reviews are saved.", count))
-    if work.unreviewed.empty:
+    if ideas.empty:
         return
-    text = prompt_to_copy(review_prompt(work), work.unreviewed)
+    text = prompt_to_copy(review_prompt(work), ideas)
 
     def use() -> None:
         st.session_state[_PASTED] = paste_reviews(work, st.session_state["intake_answer"])
@@ -83,7 +85,7 @@ def _by_pasting(work: Worklist) -> None:
         copy = _("**1.** Copy this prompt ({count} characters) into a new chat, with web search off.")
         st.markdown(copy.format(count=number(len(text))))
         copyable(text)
-        if len(work.unreviewed) > PASTED_BATCH:
+        if len(ideas) > PASTED_BATCH:
             st.caption(_("It covers {count} ideas. After each answer, the next prompt appears.", count=PASTED_BATCH))
     st.download_button(_("Download the prompt"), text, "prompt.txt", on_click="ignore")
     with st.form("intake_paste", border=False):

@@ -10,7 +10,7 @@ from core.intake.advice import rules_of
 from core.intake.ballot import send_to_shortlist, sending
 from core.intake.export import workbook
 from core.intake.ideas import Intake
-from core.intake.saved import delete_intake, move, set_conditions, set_published
+from core.intake.saved import delete_intake, move, publish_all, set_conditions, set_published
 from core.intake.worklist import Worklist
 from core.workspace.campaigns import MAX_CITY_LENGTH
 from core.workspace.migration import FIRST_YEAR, LAST_YEAR
@@ -20,7 +20,7 @@ from pages.shared.cities import CITY
 from pages.shared.text import escape
 
 
-def send_on(work: Worklist) -> None:
+def send_on(work: Worklist, intakes: list[Intake]) -> None:
     _shortlist(work.intake)
     st.subheader(_("Workbook"))
     st.caption(_("Every idea with its decision and findings. It can be uploaded here again."))
@@ -31,7 +31,7 @@ def send_on(work: Worklist) -> None:
         icon=":material/download:",
         on_click="ignore",
     )
-    _publication(work.intake)
+    _publication(work.intake, intakes)
 
 
 def details(intake: Intake) -> None:
@@ -54,8 +54,9 @@ def details(intake: Intake) -> None:
             with st.container(horizontal=True, vertical_alignment="bottom"):
                 st.text_input(_("City"), saved.city, MAX_CITY_LENGTH, key=f"city_{key}", width=250)
                 st.number_input(_("Year of the vote"), FIRST_YEAR, LAST_YEAR, saved.cycle, key=f"year_{key}", width=160)
-                moved = act("move", lambda: move(intake, state[f"city_{key}"], state[f"year_{key}"]))
-                st.form_submit_button(_("Move this intake"), on_click=moved)
+            st.checkbox(_("Take the city's other intakes along to the new name"), True, key=f"others_{key}")
+            moved = act("move", lambda: move(intake, *(state[f"{name}_{key}"] for name in ("city", "year", "others"))))
+            st.form_submit_button(_("Move this intake"), on_click=moved)
             show_refusal("move")
     with st.container(border=True):
         warning = _("Delete this cycle's uploaded ideas, decisions and reviews. This cannot be undone.")
@@ -81,7 +82,7 @@ def _shortlist(intake: Intake) -> None:
         st.switch_page("pages/shortlist/page.py")
 
 
-def _publication(intake: Intake) -> None:
+def _publication(intake: Intake, intakes: list[Intake]) -> None:
     st.subheader(_("Residents"))
     published = intake.saved.published
     st.toggle(
@@ -96,6 +97,9 @@ def _publication(intake: Intake) -> None:
             "Estimates and the language model's reviews stay private."
         )
     )
+    if published and (private := [one for one in intakes if one.cycle < intake.cycle and not one.saved.published]):
+        label = _("Publish the earlier ones too: {years}", years=", ".join(str(one.cycle) for one in private))
+        st.button(label, on_click=act("publish", publish_all, private))
     if published and intake.saved.city_id not in visitor_cities():
         st.warning(_("Visitors cannot open this city yet. Publish one of its finished cycles in Settings."))
     show_refusal("publish")

@@ -16,7 +16,7 @@ st.title(_("Sort the submitted ideas"))
 with st.container(width=420):
     intake, intakes = choose_intake()
 with st.expander(_("Upload an export"), icon=":material/upload:", key=upload_key()), errors_as_messages():
-    upload("" if intake.invented else intake.saved.city)
+    upload(intake)
 # Parts that come and go stand in containers, so that what follows them keeps its place.
 with st.container():
     work = worklist(intake, intakes)
@@ -29,7 +29,7 @@ lazy_tabs(
         _("By district"): lambda: overview.districts(work),
         _("Map"): lambda: overview.idea_map(work),
         _("Language model"): lambda: advice.reviews(work),
-        _("Send on"): lambda: finish.send_on(work),
+        _("Send on"): lambda: finish.send_on(work, intakes),
         _("Cap and rules"): lambda: finish.details(intake),
     },
 )

@@ -5,11 +5,11 @@ from collections.abc import Mapping
 import streamlit as st
 
 from core.errors import UserError
-from core.i18n import _, language, ngettext
-from core.intake.ideas import STATUSES
+from core.i18n import _, language, ngettext, number
+from core.intake.ideas import STATUSES, Intake
 from core.intake.reading import IDEA_FIELDS, Export, idea_columns, read_export
 from core.intake.saved import city_intakes
-from core.intake.uploading import likely_years, save_export, updates
+from core.intake.uploading import continues, likely_years, save_export, updates
 from core.sources import limits
 from core.sources.opening import OpenFile, open_file
 from core.sources.reading import Choices, Question
@@ -22,7 +22,7 @@ from pages.shared.text import captions, escape
 _SAVES = "intake_saves"  # In the session: a count, under which the uploader starts empty again.
 
 
-def upload(usual_city: str) -> None:
+def upload(shown: Intake) -> None:
     file = st.file_uploader(
         _("Submitted ideas"),
         key=f"intake_file_{st.session_state.get(_SAVES, 0)}",
@@ -54,7 +54,7 @@ def upload(usual_city: str) -> None:
         else:
             captions(export.notes)
     if isinstance(export, Export):
-        _save_form(key, export, usual_city)
+        _save_form(key, export, shown.saved.city if continues(export, shown) else "")
 
 
 def _read(key: str, opened: OpenFile, choices: Choices) -> Export | UserError:
@@ -101,7 +101,9 @@ def _answer(
 
 def _save_form(key: str, export: Export, usual_city: str) -> None:
     counts = export.ideas["status"].value_counts()
-    statuses = " · ".join(f"{_(label)}: {counts[status]}" for status, label in STATUSES.items() if status in counts)
+    statuses = " · ".join(
+        f"{_(label)}: {number(counts[status])}" for status, label in STATUSES.items() if status in counts
+    )
     st.markdown(f"**{ngettext('{count} idea', '{count} ideas', len(export.ideas))}** · {statuses}")
     with st.container(horizontal=True):
         city = st.text_input(_("City"), usual_city, MAX_CITY_LENGTH, key=f"{key}_city", width=250)

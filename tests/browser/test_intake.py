@@ -1,5 +1,8 @@
 """An organizer sorts ideas, from the export to the shortlist."""
 
+import json
+import re
+
 from playwright.sync_api import expect
 
 EXPORT = """id,year,title,description,district,status,reason,cost,latitude,longitude
@@ -58,3 +61,23 @@ def test_from_an_export_to_the_shortlist(serve, page, settle):
     expect(page.get_by_role("combobox", name="City")).to_have_value("Elmford")
     assert [address for address in requested if "leak" in address] == []
     assert [address for address in requested if not address.startswith(("http://127.0.0.1:", "blob:", "data:"))] == []
+
+
+def test_a_failed_review_is_shown_as_failed_and_a_second_try_fills_the_list(serve, page, settle, scripted_server):
+    def reviews(body):
+        entry = {"ground": "Private land", "no": [1], "unclear": [], "risk": 80, "reply": "Thank you for your idea."}
+        codes = set(re.findall(r'"id": ?"(\w+)"', body["messages"][-1]["content"]))
+        return json.dumps({"reviews": [entry | {"id": code} for code in codes]})
+
+    scripted_server.reply = lambda body: "I cannot say."
+    page.goto(f"{serve(BALLOTCAST_LLM='scripted', OPENAI_BASE_URL=scripted_server.url)}/intake")
+    page.get_by_role("tab", name="Language model").click()
+    page.get_by_role("button", name="Review 29 ideas").click()
+    expect(page.get_by_text("29 ideas could not be reviewed")).to_be_visible()
+    scripted_server.reply = reviews
+    settle(page)
+    page.get_by_role("button", name="Review 29 ideas").click()
+    expect(page.get_by_text("Reviewed: 29")).to_be_visible()
+    page.get_by_role("tab", name="Ideas").click()
+    expect(page.locator(".bc-idea").first).to_contain_text("Thank you for your idea.")
+    expect(page.locator(".bc-tiles")).to_contain_text("29 To decide")

@@ -45,6 +45,11 @@ def test_a_decidim_export_keeps_its_dropouts_and_loses_its_authors(read):
     assert ideas.loc[0, ["description", "reason", "latitude"]].tolist() == ["Idée de […]", "Terrain privé. […]", 43.6]
 
 
+def test_votes_before_the_ballot_are_supports_and_admit_nothing(read):
+    ideas = read("id,title,district,votes,status\n1,Oaks,not specified,12,\n2,Pool,East,90,rejected\n").ideas
+    assert ideas[["district", "supports", "status"]].to_numpy().tolist() == [["", 12, "new"], ["East", 90, "rejected"]]
+
+
 @pytest.mark.parametrize(
     ("text", "status"),
     [
@@ -64,6 +69,7 @@ def test_rounds_repeat_their_ids_and_a_shared_ballot_item_is_a_merge(read, uploa
     assert "“odd”" in export.notes[0]
     move(upload(text), "Elmford", 2040)
     assert likely_years(export, "elmford")[2] == 2040
+    assert len(city_intakes(move(upload(text), "Oakford", 2040, with_others=True))) == 2
 
 
 def test_a_newer_export_keeps_decisions_even_if_it_renumbers_the_ideas(upload):

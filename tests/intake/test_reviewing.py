@@ -51,11 +51,11 @@ def test_a_group_leaves_the_list_when_merged_or_dismissed_and_returns_on_undo(wo
 
 def test_a_pasted_review_is_kept_and_decides_nothing(work):
     entry = {"ground": "Private land", "no": [1], "unclear": [], "risk": 99, "reply": "Thank you."}
-    answer = json.dumps({"reviews": [entry | {"id": codes(work.unreviewed)[3]}]})
+    answer = json.dumps({"reviews": [entry | {"id": codes(work.unreviewed())[3]}]})
     assert paste_reviews(work, answer) == 1
     top = again(work).select(Filter(order="risk")).iloc[0]
-    assert (top["id"], top["status"], top["likely_ground"]) == (work.unreviewed["id"].iloc[3], "new", "Private land")
-    assert len(again(work).unreviewed) == len(work.unreviewed) - 1
+    assert (top["id"], top["status"], top["likely_ground"]) == (work.unreviewed()["id"].iloc[3], "new", "Private land")
+    assert len(again(work).unreviewed()) == len(work.unreviewed()) - 1
     assert review_prompt(work).cap == 300_000
 
 
