@@ -10,9 +10,10 @@ import numpy as np
 import pandas as pd
 from sklearn.metrics import roc_auc_score
 
-from core.screening.past_ideas import ADMITTED, FUNDED, REJECTED, PastIdeas
+from core.screening.past_ideas import ADMITTED, CLOSE, FUNDED, REJECTED, PastIdeas
 from core.screening.prompt import ReviewPrompt
 from core.screening.reviews import PASTED_BATCH, prompt_to_copy, read_pasted
+from core.settings import ROOT
 from core.text.encoder import load
 
 YEARS = (2023, 2024)
@@ -36,6 +37,20 @@ def checked_ideas(path: Path) -> pd.DataFrame:
         reason=ideas["reason"].replace("EMPTY", ""),
     )
     return ideas.dropna(subset="outcome")
+
+
+def _print_precedents(ideas: pd.DataFrame) -> None:
+    """Each idea's nearest rejected precedent. For the rejected ones, a model has labelled whether the reason fits."""
+    years = []
+    for year in YEARS:
+        new = ideas[ideas["cycle"] == year]
+        nearest = PastIdeas(ideas[ideas["cycle"] < year]).precedents(new, 1, outcomes=[REJECTED], least=-1)
+        years.append(new.assign(precedent=nearest["id"].to_numpy(), shown=nearest["similarity"].to_numpy() >= CLOSE))
+    labels = pd.read_csv(ROOT / "benchmarks" / "precedent_fits.csv", dtype=str).rename(columns={"idea": "id"})
+    found = pd.concat(years).merge(labels, how="left", on=["id", "precedent"]).fillna({"label": "not labelled"})
+    rejected = found[found["outcome"] == REJECTED]
+    print(pd.crosstab(found["outcome"] == REJECTED, found["shown"], rownames=["rejected"], margins=True), end="\n\n")
+    print(pd.crosstab(rejected["label"], rejected["shown"], margins=True), end="\n\n")
 
 
 def _reviewed(ideas: pd.DataFrame, folder: Path) -> pd.DataFrame:
@@ -68,5 +83,6 @@ def _print_review(reviewed: pd.DataFrame) -> None:
 if __name__ == "__main__":
     load()  # Without the encoder, the figures would silently be those of spelling alone.
     brno = checked_ideas(Path(sys.argv[1]))
+    _print_precedents(brno)
     if len(answered := _reviewed(brno, Path(sys.argv[2]))):
         _print_review(answered)

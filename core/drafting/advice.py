@@ -169,6 +169,7 @@ def caveats(desk: Desk, contest: str) -> list[str]:
     standings = desk.standings(contest)
     found = []
     if standings.contest.total_budget is not None:
+        found.append(_("The chance of funding assumes that the idea passes the city's checks and reaches the ballot."))
         found.append(describe_rule(standings.contest, standings.result.currency))
     if standings.contest.vote_type in ("cumulative", "ordinal"):
         found.append(_("In this contest, votes are counted as points."))

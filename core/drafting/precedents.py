@@ -6,7 +6,7 @@ import pandas as pd
 from ..campaign import Campaign, History
 from ..forecast.learned.concepts import concepts_of
 from ..jobs import Progress
-from ..text.likeness import LIKELY, Collection
+from ..text.likeness import LIKELY, DraftSearch
 from ..text.names import each_name, recurring_name
 from ..text.search import Index
 from ..text.words import fold
@@ -32,7 +32,7 @@ class Precedents:
                 cycles.append(rows.assign(recurring_contest=rows["contest"].map(names)))
         self.projects = pd.concat(cycles, ignore_index=True)
         self._index = Index(self.projects, progress)
-        self._collection = Collection(self.projects[_COMPARED], progress)
+        self._search = DraftSearch(self.projects[_COMPARED], progress)
         places = each_name(self.projects["district"]).map(_place)
         self._rows_of_place = {place: rows.to_numpy() for place, rows in places.groupby(places).groups.items()}
         self._rows_of_contest = self.projects.groupby("recurring_contest").indices
@@ -56,7 +56,7 @@ class Precedents:
         nearby = nearby[close[nearby] & (likeness[nearby] >= _NEARLY_AS_CLOSE * likeness.max())]
         first = nearby[np.argsort(-likeness[nearby], kind="stable")[:_SHOWN_NEARBY]]
         rows = pd.unique(np.concatenate([first, _largest(likeness[None], SHOWN)[0]]))[:SHOWN]
-        duplicate = self._collection.likeness_to(draft[_COMPARED], rows) >= LIKELY
+        duplicate = self._search.likeness_to(draft[_COMPARED], rows) >= LIKELY
         return self.projects.iloc[rows].assign(duplicate=duplicate), bool(familiar)
 
     def _nearby(self, alone: Campaign) -> np.ndarray:

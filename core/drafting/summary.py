@@ -10,6 +10,7 @@ from .checklist import checklist
 from .desk import Desk
 from .draft import Draft
 from .labels import category_name, contest_name, for_reader, place_name
+from .other_ideas import Alike
 from .result import Result
 
 _FITS_A_PAGE = 1200
@@ -17,7 +18,9 @@ _WORDS_IN_FILE_NAME = 6
 _SIMILAR_SHOWN = 3
 
 
-def summary(desk: Desk, result: Result, local_rules: str = "", ticked: Collection[str] = ()) -> bytes:
+def summary(
+    desk: Desk, result: Result, local_rules: str = "", ticked: Collection[str] = (), alike: Alike | None = None
+) -> bytes:
     """An HTML document. `ticked` holds the keys of the checks that the resident has confirmed."""
     version, standings = result.headline.version, desk.standings(result.instant.contest)
     draft, last = version.draft, standings.result
@@ -40,10 +43,13 @@ def summary(desk: Desk, result: Result, local_rules: str = "", ticked: Collectio
             standings.verdict_note(version.placing) if version.placing else "",
             advice.cost_sentence(version, last.currency) if version.placing else "",
             *advice.remarks(desk, version),
+            alike.over_cap if alike else "",
         ],
         methods=[(method, advice.figures(method.version)) for method in result.methods.values()],
         steps=advice.reason_steps(result.instant),
         similar=[(project["title"], advice.outcome_sentence(project)) for project in similar],
+        proposed=alike.proposed["title"].tolist() if alike else [],
+        rejected=alike.rejected.to_dict("records") if alike else [],
         checks=checklist(version, local_rules),
         ticked=ticked,
         limits=[*advice.caveats(desk, version.contest), _(advice.ADVICE_ONLY)],

@@ -11,8 +11,10 @@ from .draft import Draft
 
 if TYPE_CHECKING:
     from ..llm.runner import Llm
+    from ..screening.reviews import IdeaReview
     from .desk import Assessment, Desk
     from .opinions import Opinion
+    from .other_ideas import Alike
     from .result import Result
 
 MOST_VERSIONS = 20
@@ -29,6 +31,9 @@ class Version:
     asked: "dict[str, Job[Opinion]]" = field(default_factory=dict)
     pasted: "dict[str, Opinion]" = field(default_factory=dict)
     rewritten: Job[Draft] | None = None
+    alike: "Alike | None" = None  # As last shown, for the summary.
+    asked_review: "Job[IdeaReview] | None" = None
+    pasted_review: "IdeaReview | None" = None
     _assessed: "WeakKeyDictionary[Desk, Assessment]" = field(default_factory=WeakKeyDictionary)
 
     def result(self, desk: "Desk") -> "Result":
@@ -58,6 +63,14 @@ class Version:
 
     def forget_reply(self, method: str) -> None:
         self.pasted.pop(method, None)
+
+    def forget_review(self) -> None:
+        self.asked_review = self.pasted_review = None
+
+    @property
+    def review(self) -> "IdeaReview | None":
+        """The checklist as a model has answered it."""
+        return self.pasted_review or (self.asked_review.result if self.asked_review else None)
 
     @property
     def waiting(self) -> set[str]:

@@ -66,10 +66,10 @@ class PastIdeas:
                 found.append(self.ideas.iloc[nearest[close]].assign(idea=positions, similarity=scores[close]))
         return pd.concat(found).sort_values(["idea", "similarity"], ascending=[True, False])
 
-    def on_same_site(self, ideas: pd.DataFrame, count: int) -> list[np.ndarray]:
+    def on_same_site(self, ideas: pd.DataFrame, count: int) -> list[list[int]]:
         """For each idea, the rows of up to `count` of the latest next to it, whatever they asked for."""
-        near = nearness(points_of(ideas), self._points, _NEXT_DOOR_METRES) >= 0.5
-        return [np.flatnonzero(row)[:count] for row in near]
+        distances = (np.linalg.norm(self._points - point, axis=1) for point in points_of(ideas))
+        return [np.flatnonzero(metres <= _NEXT_DOOR_METRES)[:count].tolist() for metres in distances]
 
     def _similarity(self, ideas: pd.DataFrame, private: bool) -> np.ndarray:
         """A reason carries over to the same kind of thing, and also to anything on the same site."""

@@ -52,6 +52,14 @@ something particular to their idea, name the obstacle if there is one, and say w
 promise nothing, and state as fact only what you were given."""
 
 
+@dataclass(frozen=True)
+class Entry:
+    """A new idea in the prompt."""
+
+    line: str
+    cited: set[int]  # Rows of the past ideas.
+
+
 @dataclass(frozen=True, eq=False)
 class ReviewPrompt:
     """The question for one city and cycle.
@@ -76,35 +84,37 @@ class ReviewPrompt:
         limits = [f"Costs are in {self.currency}."] if self.currency else []
         if self.cap:
             limits.append(f"A project may cost at most {self.cap:.0f}.")
+        latest = sorted(self._latest_first[:examples], key=lambda row: (self._earlier[row]["district"], row))
         sections = [
             _TASK.format(city=as_json(self.city)),
             _section("The checklist, with the city's own conditions if it has set any:", checklist),
             " ".join(limits),
             _section("How often ideas were rejected, as [rejected, checked]:", self._rates if examples else []),
-            _section(
-                f"The latest decisions, district by district, as {_DECISION}:", _decisions(self._latest(examples))
-            ),
+            _section(f"The latest decisions, district by district, as {_DECISION}:", map(self._decision, latest)),
             _FORM,
         ]
         return "\n\n".join(filter(None, sections))
 
-    def question(self, ideas: pd.DataFrame, examples: int = EXAMPLES, *, private: bool = False) -> str:
-        """A batch of ideas, of which only what their authors submitted is shown."""
+    def entries(self, ideas: pd.DataFrame, *, private: bool = False) -> list[Entry]:
+        """Each idea as the prompt shows it: only what its author submitted, and the codes of its precedents."""
         near = self.past.precedents(
             ideas, _NEAREST, outcomes=(REJECTED, ADMITTED, FUNDED), least=_NEAR_ENOUGH, private=private
         )
-        on_site, lines = self.past.on_same_site(ideas, _ON_SITE), []
-        for position, (code, idea) in enumerate(zip(codes(ideas), ideas.to_dict("records"), strict=True)):
-            earlier = {
-                "similar_earlier_ideas": self._cited(near.index[near["idea"] == position]),
-                "earlier_on_this_site": self._cited(on_site[position]),
-            }
-            lines.append(as_json({"id": code, **_submitted(idea), **earlier}))
-        cited = near.index.union([row for rows in on_site for row in rows])
-        further = self.past.ideas.loc[cited.difference(self._latest(examples).index)]
+        similar: list[list[int]] = [[] for _idea in range(len(ideas))]
+        for row, position in zip(near.index, near["idea"], strict=True):
+            similar[position].append(row)
+        on_site, entries = self.past.on_same_site(ideas, _ON_SITE), []
+        for code, idea, alike, nearby in zip(codes(ideas), ideas.to_dict("records"), similar, on_site, strict=True):
+            earlier = {"similar_earlier_ideas": self._cited(alike), "earlier_on_this_site": self._cited(nearby)}
+            entries.append(Entry(as_json({"id": code, **_submitted(idea), **earlier}), {*alike, *nearby}))
+        return entries
+
+    def question(self, batch: Sequence[Entry], examples: int = EXAMPLES) -> str:
+        """Some ideas, with those of their precedents that the opening leaves out."""
+        further = set().union(*(entry.cited for entry in batch)) - set(self._latest_first[:examples])
         sections = [
-            _section(f"Further earlier decisions, as {_DECISION}:", _decisions(further)),
-            _section(f"The new ideas, {len(lines)} in all:", sorted(lines)),
+            _section(f"Further earlier decisions, as {_DECISION}:", map(self._decision, sorted(further))),
+            _section(f"The new ideas, {len(batch)} in all:", sorted(entry.line for entry in batch)),
         ]
         return "\n\n".join(filter(None, sections))
 
@@ -117,9 +127,20 @@ class ReviewPrompt:
         rejected = self.past.ideas[self.past.ideas["outcome"] == REJECTED]
         return {_past_code(row): f"{idea['title']} ({idea['cycle']})" for row, idea in rejected.iterrows()}
 
+    @cached_property
+    def _earlier(self) -> list[dict[Any, Any]]:
+        return list(self.past.ideas.to_dict("records"))
+
     def _cited(self, rows: Iterable[int]) -> list[str]:
-        outcomes = self.past.ideas["outcome"]
-        return [f"{_past_code(row)} {'rejected' if outcomes[row] == REJECTED else 'passed'}" for row in rows]
+        return [f"{_past_code(row)} {_verdict(self._earlier[row])}" for row in rows]
+
+    def _decision(self, row: int) -> str:
+        idea = self._earlier[row]
+        title = scrub(idea["title"])[:_MOST_TITLE]
+        reason = [scrub(idea["reason"])[:_MOST_REASON]] if idea["outcome"] == REJECTED else []
+        return as_json(
+            [_past_code(row), int(idea["cycle"]), idea["district"], title, _cost(idea), _verdict(idea), *reason]
+        )
 
     @cached_property
     def _checked(self) -> pd.DataFrame:
@@ -127,10 +148,11 @@ class ReviewPrompt:
         past = self.past.ideas
         return past[past["cycle"].isin(past.loc[past["outcome"] == REJECTED, "cycle"])]
 
-    def _latest(self, examples: int) -> pd.DataFrame:
+    @cached_property
+    def _latest_first(self) -> list[int]:
         """Shuffled within a cycle, so that one with too many is sampled from A to Z."""
-        past = self._checked.sample(frac=1, random_state=0).sort_values("cycle", ascending=False, kind="stable")
-        return past.head(examples).sort_index().sort_values("district", kind="stable")
+        shuffled = self._checked.sample(frac=1, random_state=0)
+        return list(shuffled.sort_values("cycle", ascending=False, kind="stable").index)
 
     @cached_property
     def _rates(self) -> list[str]:
@@ -161,6 +183,10 @@ def _past_code(row: object) -> str:
     return f"P{row}"
 
 
+def _verdict(idea: dict[Any, Any]) -> str:
+    return "rejected" if idea["outcome"] == REJECTED else "passed"
+
+
 def _cost(idea: dict[Any, Any]) -> int | None:
     return round(idea["cost"]) if pd.notna(idea.get("cost")) else None
 
@@ -176,14 +202,6 @@ def _submitted(idea: dict[Any, Any]) -> dict[str, Any]:
     return {name: value for name, value in shown.items() if pd.notna(value) and value}
 
 
-def _decisions(past: pd.DataFrame) -> list[str]:
-    lines = []
-    for row, idea in zip(past.index, past.to_dict("records"), strict=True):
-        outcome = ["rejected", scrub(idea["reason"])[:_MOST_REASON]] if idea["outcome"] == REJECTED else ["passed"]
-        title = scrub(idea["title"])[:_MOST_TITLE]
-        lines.append(as_json([_past_code(row), int(idea["cycle"]), idea["district"], title, _cost(idea), *outcome]))
-    return lines
-
-
-def _section(heading: str, lines: Sequence[str]) -> str:
-    return "\n".join([heading, *lines]) if lines else ""
+def _section(heading: str, lines: Iterable[str]) -> str:
+    body = "\n".join(lines)
+    return f"{heading}\n{body}" if body else ""

@@ -2,7 +2,8 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Annotated
+from functools import partial
+from typing import Annotated, Self
 
 import pandas as pd
 from pydantic import Field
@@ -10,7 +11,7 @@ from pydantic import Field
 from ..errors import UserError
 from ..i18n import _, number
 from ..jobs import Progress
-from ..llm.chat import Answer, Request
+from ..llm.chat import Answer, ContextExceeded, Request
 from ..llm.forms import Form, WholeNumber, asked_for
 from ..llm.runner import Llm
 from .prompt import EXAMPLES, ReviewPrompt, codes
@@ -23,6 +24,8 @@ _MOST_PASTED_CHARACTERS = 500_000
 _MOST_GROUND, _MOST_REPLY = 200, 600
 # From the fullest prompt to the barest, as (latest decisions shown, ideas in a call).
 _SIZES = ((EXAMPLES, _ASKED_BATCH), (150, _ASKED_BATCH), (40, 4), (10, 1), (0, 1))
+
+_Call = tuple[pd.DataFrame, Request]
 
 
 @dataclass(frozen=True)
@@ -54,7 +57,7 @@ class Reviews:
     failed: dict[str, str]  # Why there is no review.
 
 
-class _Entry(Form):
+class _Verdict(Form):
     id: str
     ground: Annotated[str | None, asked_for(type="string", maxLength=_MOST_GROUND)] = ""
     precedent: Annotated[str | None, asked_for(type="string", maxLength=8)] = ""
@@ -86,9 +89,9 @@ def review_ideas(
         on_reviews: Given each batch's reviews as they arrive.
     """
     llm.model.prepare(progress)
-    calls, reviews = _calls(prompt, ideas, llm), Reviews({}, {})
+    reviews = Reviews({}, {})
 
-    def receive(position: int, answer: Answer) -> None:
+    def receive(calls: list[_Call], position: int, answer: Answer) -> None:
         batch = calls[position][0]
         done = {} if answer.error else _reviews(prompt, batch, answer.value.reviews, llm.model.name)
         reviews.done.update(done)
@@ -98,20 +101,28 @@ def review_ideas(
         if done and on_reviews:
             on_reviews(done)
 
-    llm.ask([request for _batch, request in calls], progress, receive)
-    return reviews
+    while True:
+        room = llm.model.context_tokens
+        calls = _calls(prompt, ideas[~ideas["id"].isin([*reviews.done, *reviews.failed])], llm)
+        try:
+            llm.ask([request for _batch, request in calls], progress, partial(receive, calls))
+            return reviews
+        except ContextExceeded:
+            if llm.model.context_tokens >= room:  # Otherwise the server has just shown its real limit.
+                raise
 
 
 def prompt_to_copy(prompt: ReviewPrompt, ideas: pd.DataFrame, *, private: bool = False) -> str:
     """For a chat assistant, about the first `PASTED_BATCH` of these ideas."""
-    return Request(prompt.opening(), prompt.question(ideas.head(PASTED_BATCH), private=private)).prompt
+    entries = prompt.entries(ideas.head(PASTED_BATCH), private=private)
+    return Request(prompt.opening(), prompt.question(entries)).prompt
 
 
 def read_pasted(prompt: ReviewPrompt, ideas: pd.DataFrame, text: str) -> dict[str, IdeaReview]:
     """The reviews of any of these ideas in an assistant's answer, even one that was cut off, by the ideas' ids."""
     if len(text) > _MOST_PASTED_CHARACTERS:
         raise UserError(_("The answer is longer than {count} characters.", count=number(_MOST_PASTED_CHARACTERS)))
-    entries = _Entry.read_all(text)
+    entries = _Verdict.read_all(text)
     if reviews := _reviews(prompt, ideas, entries, ""):
         return reviews
     if "similar_earlier_ideas" in text:
@@ -121,15 +132,16 @@ def read_pasted(prompt: ReviewPrompt, ideas: pd.DataFrame, text: str) -> dict[st
     raise UserError(_("This has no review. Paste the assistant's whole reply, with its JSON part."))
 
 
-def _calls(prompt: ReviewPrompt, ideas: pd.DataFrame, llm: Llm) -> list[tuple[pd.DataFrame, Request]]:
+def _calls(prompt: ReviewPrompt, ideas: pd.DataFrame, llm: Llm) -> list[_Call]:
     """The fullest prompts that fit the model's context. If none does, asking says so."""
     count, room = llm.model.count_tokens, llm.model.context_tokens
+    entries = prompt.entries(ideas, private=llm.private)
     for examples, size in _SIZES:
         opening, calls = prompt.opening(examples), []
         left = room - count(opening)
         for start in range(0, len(ideas), size):
             batch = ideas.iloc[start : start + size]
-            question = prompt.question(batch, examples, private=llm.private)
+            question = prompt.question(entries[start : start + size], examples)
             request = Request(opening, question, _form(codes(batch)), max_tokens=_TOKENS_AN_IDEA * len(batch))
             if examples and count(question) + request.max_tokens > left:
                 break
@@ -140,21 +152,28 @@ def _calls(prompt: ReviewPrompt, ideas: pd.DataFrame, llm: Llm) -> list[tuple[pd
 
 
 def _form(asked: list[str]) -> type[Form]:
-    class Entry(_Entry):
+    class Asked(_Verdict):
         id: Annotated[str, asked_for(enum=sorted(asked))]
 
     class Batch(Form):
-        reviews: Annotated[list[Entry], asked_for(minItems=len(asked), maxItems=len(asked))]
+        reviews: Annotated[list[Asked], asked_for(minItems=len(asked), maxItems=len(asked))]
+
+        @classmethod
+        def read(cls, reply: str, prompt: str = "") -> Self:
+            """One faulty entry does not cost the others."""
+            if entries := [entry for entry in Asked.read_all(reply) if entry.id in asked]:
+                return cls(reviews=entries)
+            raise UserError(_("The model's answer was not in the form that was asked for."))
 
     return Batch
 
 
-def _reviews(prompt: ReviewPrompt, ideas: pd.DataFrame, entries: list[_Entry], source: str) -> dict[str, IdeaReview]:
+def _reviews(prompt: ReviewPrompt, ideas: pd.DataFrame, entries: list[_Verdict], source: str) -> dict[str, IdeaReview]:
     ids = dict(zip(codes(ideas), ideas["id"], strict=True))
     return {ids[entry.id]: _review(prompt, entry, source) for entry in entries if entry.id in ids}
 
 
-def _review(prompt: ReviewPrompt, entry: _Entry, source: str) -> IdeaReview:
+def _review(prompt: ReviewPrompt, entry: _Verdict, source: str) -> IdeaReview:
     answers = dict.fromkeys(entry.unclear, "unclear") | dict.fromkeys(entry.no, "no")
     return IdeaReview(
         risk=entry.risk,

@@ -30,6 +30,8 @@ _NEAR_METRES = 300
 _MOST_ON_ONE_PIN = 4  # More ideas on one point have been left on the map's default pin.
 _MOST_UNMENTIONED = 0.18  # Of a title's weight. If both titles have more that the other idea lacks, they differ.
 _DOUBTFUL_SLOPE = 0.05  # Keeps doubtful pairs below LIKELY, and still in order.
+_SHORT_DESCRIPTION = 200  # Characters.
+_TITLES_ALONE = 0.8  # A factor, since equal titles prove less than equal texts.
 _STEM = 4  # Letters by which a name is recognised, whatever its ending.
 
 
@@ -80,6 +82,20 @@ class Collection:
         spelling = unit_rows(grams, self._gram_rarity)
         spelling.eliminate_zeros()
         return Profiles(spelling, meaning, title, names, stems, places[:, 0], places[:, 1], points)
+
+
+class DraftSearch:
+    """A list of ideas, ready for drafts. A draft is often a mere title, which long descriptions would drown out."""
+
+    def __init__(self, ideas: pd.DataFrame, progress: Progress | None = None) -> None:
+        self._whole, self._titles = Collection(ideas, progress), Collection(ideas.assign(description=""))
+
+    def likeness_to(self, draft: pd.DataFrame, rows: np.ndarray | None = None) -> np.ndarray:
+        """As `Collection.likeness_to`."""
+        whole = self._whole.likeness_to(draft, rows)
+        if len(draft["description"].iloc[0]) > _SHORT_DESCRIPTION:
+            return whole
+        return np.maximum(whole, _TITLES_ALONE * self._titles.likeness_to(draft.assign(description=""), rows))
 
 
 def likeness(first: Profiles, second: Profiles) -> np.ndarray:

@@ -61,15 +61,20 @@ with forecast_column, st.container(key="forecast", gap="xsmall"):
     desk = wait_for(job, "")
     meanwhile.empty()
 
-    from pages.draft import methods, result, tabs  # The form does not wait for SciPy.
+    from pages.draft import methods, other_ideas, result, tabs  # The form does not wait for SciPy.
 
     example = Version(city.name, contest, EXAMPLES[0].draft_for(standings.result))
     version = versions[-1] if versions else st.session_state.setdefault(f"example_{last.id}_{contest}", example)
     if st.session_state.pop("to_ask", None) is version and llm:
         methods.ask_all(desk, version, llm)
-    shown = result.forecast(city, desk, version, llm, preview)
+    shown, remarks = result.forecast(city, desk, version, llm, preview)
+    with remarks:  # Filled last, so that the forecast never waits for a changed intake to be read.
+        others = wait_for(other_ideas.other_ideas_job(city), _("Looking for similar ideas"))
+        if version.number:
+            version.alike = others.alike(version.draft)
+            other_ideas.show_alike(version.alike)
     tabs.next_steps(desk, version)
 
-tabs.below(desk, version, shown, versions, llm)
+tabs.below(desk, others, version, shown, versions, llm)
 if sent:
     scroll_to(".st-key-forecast", "start", phone_only=True)

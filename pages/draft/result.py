@@ -17,8 +17,11 @@ from pages.draft.methods import method_cards, watch
 from pages.shared.text import escape, show_template
 
 
-def forecast(city: City, desk: Desk, version: Version, llm: Llm | None, preview: Any) -> Result:
-    """`preview` is a place above the form, where a phone shows the opening example."""
+def forecast(city: City, desk: Desk, version: Version, llm: Llm | None, preview: Any) -> tuple[Result, Any]:
+    """Also returns the place under the headline for further remarks.
+
+    `preview` is a place above the form, where a phone shows the opening example.
+    """
     waiting = version.waiting  # Before the answers are read, so that none slips in between unseen.
     result = version.result(desk)
     leading, standings = result.headline.version, desk.standings(version.contest)
@@ -29,23 +32,24 @@ def forecast(city: City, desk: Desk, version: Version, llm: Llm | None, preview:
                 _headline(desk, version, leading, on_phone=True)
     else:
         st.warning(_(advice.NOT_ENOUGH), icon=":material/help:")
-    with st.container(key="remarks", gap="xsmall"):
+    remarks = st.container(key="remarks", gap="xsmall")
+    with remarks:
         for remark in advice.remarks(desk, result.instant) if version.number else ():
             st.warning(escape(remark), icon=":material/lightbulb:")
     method_cards(city, desk, version, result, llm, waiting)
     standings_chart(standings, result, desk.votes_needed(leading) if leading.placing else None)
     st.caption(escape(" ".join([*advice.caveats(desk, version.contest), _(advice.ADVICE_ONLY)])))
     watch(version, waiting)
-    return result
+    return result, remarks
 
 
 def _headline(desk: Desk, version: Version, leading: Assessment, *, on_phone: bool) -> None:
     standings, last = desk.standings(version.contest), desk.history[-1]
-    priced = ""
+    priced = _("if it reaches the ballot")
     if leading.draft.cost:
-        priced = _("at your {cost}", cost=money(leading.cost, last.currency))
+        priced = _("at your {cost}, if it reaches the ballot", cost=money(leading.cost, last.currency))
     elif leading.cost:
-        priced = _("at about {cost}", cost=money(advice.rounded(leading.cost), last.currency))
+        priced = _("at about {cost}, if it reaches the ballot", cost=money(advice.rounded(leading.cost), last.currency))
     verdict, tone = advice.verdict(standings, leading.placing)
     show_template(
         "draft_headline",

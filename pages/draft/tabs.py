@@ -6,9 +6,9 @@ from functools import partial
 import streamlit as st
 
 from core.drafting import advice
-from core.drafting.checklist import checklist
 from core.drafting.desk import Assessment, Desk
 from core.drafting.labels import for_reader
+from core.drafting.other_ideas import OtherIdeas
 from core.drafting.result import Result
 from core.drafting.summary import facts_of, file_name, summary
 from core.drafting.versions import Version
@@ -16,6 +16,7 @@ from core.i18n import _, money
 from core.llm.runner import Llm
 from core.workspace.publication import publication
 from pages.draft.charts import cost_chart
+from pages.draft.checklist import show_checklist, ticked
 from pages.draft.form import restore_button
 from pages.draft.rewrite import suggest_rewrite
 from pages.shared.layout import lazy_tabs
@@ -23,11 +24,13 @@ from pages.shared.projects import show_projects
 from pages.shared.text import escape, show_template
 
 
-def below(desk: Desk, version: Version, result: Result, versions: list[Version], llm: Llm | None) -> None:
+def below(
+    desk: Desk, others: OtherIdeas, version: Version, result: Result, versions: list[Version], llm: Llm | None
+) -> None:
     tabs = {
         _("Why"): partial(_reasons, desk, result.instant),
         _("Cost"): partial(_costs, desk, result.headline.version),
-        _("Checklist"): partial(_checklist, result.instant),
+        _("Checklist"): partial(show_checklist, others, version, result.instant, llm),
         _("Versions"): partial(_versions, desk, versions),
     }
     if llm:
@@ -84,27 +87,6 @@ def _costs(desk: Desk, version: Assessment) -> None:
             st.write(_("This needs a forecast and the contest's budget."))
 
 
-def _checklist(version: Assessment) -> None:
-    st.write(_("Cities most often turn proposals down on these points. You should be able to tick each."))
-    for check in checklist(version, publication().rules):
-        label = escape(check.question) + (f" **{escape(check.hint)}**" if check.hint else "")
-        key = f"check_{check.key}"
-        st.checkbox(label, check.key in _ticked(), key, on_change=_tick, args=(check.key, key))
-
-
-def _ticked() -> set[str]:
-    """Apart from the checkboxes, which exist only while their tab is open."""
-    ticked: set[str] = st.session_state.setdefault("ticked", set())
-    return ticked
-
-
-def _tick(check: str, widget: str) -> None:
-    if st.session_state[widget]:
-        _ticked().add(check)
-    else:
-        _ticked().discard(check)
-
-
 def _versions(desk: Desk, versions: list[Version]) -> None:
     st.caption(_("Each forecast that you ask for is kept here during this visit. Nothing is stored on the server."))
     results = [version.result(desk) for version in versions]
@@ -125,6 +107,8 @@ def _versions(desk: Desk, versions: list[Version]) -> None:
 
 
 def _download(desk: Desk, version: Version, label: str, key: str) -> None:
-    written = partial(copy_context().run, summary, desk, version.result(desk), publication().rules, _ticked())
+    written = partial(
+        copy_context().run, summary, desk, version.result(desk), publication().rules, ticked(), version.alike
+    )
     name = file_name(version.draft, version.number)
     st.download_button(label, written, name, "text/html", key, on_click="ignore", icon=":material/download:")

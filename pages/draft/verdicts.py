@@ -10,7 +10,7 @@ from core.i18n import _, percent
 from core.sources.cities import City
 from pages.draft.form import draft_form, scroll_to
 from pages.shared.cities import pick_contest
-from pages.shared.jobs import remembered
+from pages.shared.jobs import remembered, wait_for
 from pages.shared.text import bullets, captions, show_template
 
 
@@ -35,6 +35,7 @@ def _forecast(city: City, contest: str, draft: Draft) -> None:
     # Imported late, so that the form does not wait for SciPy.
     from core.drafting.advice import ADVICE_ONLY, NOT_ENOUGH, chance_text
     from core.drafting.verdict_desk import VerdictDesk, verdict_sentence
+    from pages.draft.other_ideas import other_ideas_job, show_alike
 
     key = "verdict-desk", *(past.fingerprint for past in city.results)
     desk = remembered(key, lambda progress: VerdictDesk(city.results, progress))
@@ -49,5 +50,6 @@ def _forecast(city: City, contest: str, draft: Draft) -> None:
         ]
         show_template("tiles", tiles=tiles)
     captions([*map(_, prospects.notes), f"{desk.accuracy()} {_(ADVICE_ONLY)}"])
+    show_alike(wait_for(other_ideas_job(city), _("Looking for similar ideas")).alike(draft))
     st.header(_("Similar past projects"))
     bullets([f"{past['title']} ({verdict_sentence(past)})" for past in prospects.similar.to_dict("records")])

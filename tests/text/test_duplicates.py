@@ -8,7 +8,7 @@ from benchmarks.duplicates import judged_pairs
 from core.sources.demo import demo_campaigns
 from core.text import duplicates
 from core.text.duplicates import LARGEST_GROUP, find_duplicates
-from core.text.likeness import LIKELY, Collection
+from core.text.likeness import LIKELY, Collection, DraftSearch
 
 pytestmark = pytest.mark.usefixtures("any_encoder")
 
@@ -59,6 +59,11 @@ def test_descriptions_match_ideas_whose_titles_differ():
         {"title": "Water play", "description": "Children would love a fountain to splash in on Tanpit Square."},
     )
     assert (0, 1) in groups(ideas)
+
+
+def test_a_mere_title_finds_an_idea_with_a_long_description():
+    search = DraftSearch(in_town({"title": "Archery range in Fallow Park", "description": " ".join(TOWN["title"])}))
+    assert search.likeness_to(frame("An archery range for Fallow Park"))[0] >= LIKELY
 
 
 def test_coordinates_tell_which_of_two_is_the_same_place():
