@@ -19,7 +19,7 @@ from core.text.likeness import LIKELY, POSSIBLE
 
 from .duplicate_sampler import two_cycles
 
-_BASELINE_DISTANCE = 0.78  # At which the baseline, too, marks about a third of Helsinki's ideas.
+_BASELINE_DISTANCE = 0.79  # At which the baseline, too, marks about a third of Helsinki's ideas.
 
 
 def group_numbers(ideas: pd.DataFrame, least: float = POSSIBLE) -> np.ndarray:

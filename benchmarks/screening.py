@@ -1,6 +1,7 @@
 """Precedents and the LLM review on Brno's ideas, each year from earlier years only. See docs/screening.md.
 
-`python -m benchmarks.screening brno.csv FOLDER` writes the prompts into the folder, and scores the answers saved there.
+`python -m benchmarks.screening brno.csv` scores the recorded answers. Given a folder too, it writes the prompts there,
+and scores the answers that are saved beside them.
 """
 
 import sys
@@ -84,5 +85,7 @@ if __name__ == "__main__":
     load()  # Without the encoder, the figures would silently be those of spelling alone.
     brno = checked_ideas(Path(sys.argv[1]))
     _print_precedents(brno)
-    if len(answered := _reviewed(brno, Path(sys.argv[2]))):
+    if not sys.argv[2:]:
+        _print_review(pd.read_csv(ROOT / "benchmarks" / "review_risks.csv", dtype={"id": str}).merge(brno, on="id"))
+    elif len(answered := _reviewed(brno, Path(sys.argv[2]))):
         _print_review(answered)

@@ -20,6 +20,7 @@ class Review:
     """Projects are given by their stable ids."""
 
     duplicates: list[list[str]] = field(default_factory=list)
+    alike: list[list[str]] = field(default_factory=list)  # Weaker leads.
     addressing_model: list[str] = field(default_factory=list)
     precedents: dict[str, list[str]] = field(default_factory=dict)
 
@@ -28,7 +29,8 @@ def review_proposals(history: History, campaign: Campaign, progress: Progress) -
     blind = campaign.blind()
     projects, ids = blind.projects, blind.stable_ids
     titles = projects["title"].tolist()
-    groups = find_duplicates(projects, progress, least=LIKELY)
+    likely = find_duplicates(projects, progress, least=LIKELY)
+    weaker = [group for group in find_duplicates(projects) if not group.likely]
     precedents = {}
     if only_verdicts(history):  # Precedents are found among projects that have a count.
         history = [one.with_projects(one.projects.assign(votes=one.projects["selected"])) for one in history]
@@ -41,7 +43,8 @@ def review_proposals(history: History, campaign: Campaign, progress: Progress) -
         for key, rows in zip(ids, past.nearest(titles, _PRECEDENTS), strict=True):
             precedents[key] = [f"{records[row]['title']} ({describe(records[row])})" for row in rows]
     return Review(
-        [ids[list(group.rows)].tolist() for group in groups],
+        [ids[list(group.rows)].tolist() for group in likely],
+        [ids[list(group.rows)].tolist() for group in weaker],
         ids[(projects["title"] + " " + projects["description"]).map(addresses_model).astype(bool)].tolist(),
         precedents,
     )

@@ -128,6 +128,11 @@ class Shortlist:
         return self._groups(self.review.duplicates)
 
     @property
+    def alike(self) -> list[pd.DataFrame]:
+        """Groups of projects on the ballot that are less surely duplicates."""
+        return self._groups(self.review.alike)
+
+    @property
     def flagged(self) -> list[str]:
         """The titles of projects on the ballot whose text seems to address a language model."""
         return list(self._rows(self.review.addressing_model)["title"])

@@ -128,8 +128,11 @@ def winners(shortlist: Shortlist) -> None:
 def duplicates(shortlist: Shortlist) -> None:
     campaign = shortlist.forecast.campaign
     names = contest_names(campaign)
-    groups = shortlist.duplicates
-    st.markdown(_("Possible duplicates ({count})", count=len(groups)))
+    kinds = {
+        _("Possible duplicates ({count})", count=len(shortlist.duplicates)): shortlist.duplicates,
+        _("Less alike, but worth a look ({count})", count=len(shortlist.alike)): shortlist.alike,
+    }
+    groups = kinds[st.radio(_("Show"), list(kinds), horizontal=True)]
     st.caption(_("These are leads to check. Duplicates that are worded very differently may be missed."))
     pages = math.ceil(len(groups) / _GROUPS_A_PAGE)
     page = st.number_input(_("Page"), 1, pages, width=160) if pages > 1 else 1

@@ -7,7 +7,12 @@ import pytest
 from playwright.sync_api import expect
 
 from core.intake.demo import demo_intakes
-from core.intake.saved import set_published
+from core.intake.reading import read_export
+from core.intake.saved import city_intakes, set_published
+from core.intake.uploading import likely_years, save_export
+from core.public_cities import DEMO_CITY
+from core.sources.opening import open_file
+from core.sources.reading import Choices
 from tests.browser.test_draft import PHONE, headline, submit
 
 COURTYARD = "Trees in my private courtyard"
@@ -56,6 +61,17 @@ def test_a_draft_meets_other_ideas_and_a_pasted_review(encoder, serve, new_page,
     submit(page, settle, "A bandstand on the green")
     expect(page.locator(".st-key-rejected")).to_have_count(0)
     expect(page.get_by_text("AI: no")).to_have_count(0)
+
+
+def test_a_published_idea_links_to_its_platform(encoder, serve, page, settle):
+    table = "id,title,status,url\n1,A maypole for Quince Close,new,https://example.org/ideas/1\n"
+    export = read_export(open_file("ideas 2030.csv", table.encode()), Choices())
+    city = save_export(export, DEMO_CITY, likely_years(export, DEMO_CITY))
+    set_published(city_intakes(city)[-1], True)
+    page.goto(serve())
+    submit(page, settle, "Maypole in Quince Close")
+    expect(page.locator(".st-key-proposed")).to_contain_text("Someone has already proposed this")
+    expect(page.get_by_role("link", name="Support it")).to_have_attribute("href", "https://example.org/ideas/1")
 
 
 def test_a_model_answers_when_asked_and_an_unpublished_intake_stays_unseen(serve, page, settle, scripted_server):
