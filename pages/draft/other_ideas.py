@@ -33,14 +33,14 @@ def show_alike(alike: Alike) -> None:
     if len(alike.proposed):
         with st.container(border=True, key="proposed", gap="xsmall"):
             if alike.proposed["duplicate"].any():
-                _heading("group", _("Someone has already proposed this"))
+                _heading(":material/group:", _("Someone has already proposed this"))
             else:
-                _heading("group", _("Someone has proposed something similar"))
+                _heading(":material/group:", _("Someone has proposed something similar"))
             for idea in alike.proposed.to_dict("records"):
                 _proposed(idea)
     if len(alike.rejected):
         with st.container(border=True, key="rejected", gap="xsmall"):
-            _heading("history", _("Similar ideas that were rejected"))
+            _heading(":material/history:", _("Similar ideas that were rejected"))
             for idea in alike.rejected.to_dict("records"):
                 reason = idea["reason"] or _("No reason is on record.")
                 st.markdown(_entry(idea, str(idea["cycle"] or ""), reason))
@@ -59,7 +59,7 @@ def _proposed(idea: dict[Any, Any]) -> None:
 
 
 def _heading(icon: str, text: str) -> None:
-    st.markdown(f":material/{icon}: **{escape(text)}**")
+    st.markdown(f"{icon} **{escape(text)}**")
 
 
 def _entry(idea: dict[Any, Any], fact: str, text: str) -> str:
