@@ -9,7 +9,9 @@ from ..forecast.primer import PRIMER_COLUMNS, Primer
 from ..i18n import _
 from ..sources.opening import open_path
 from ..sources.reading import Choices
+from ..sources.table.layout import Table
 from ..sources.table.sheets import as_text
+from ..text.words import words
 from .rows import checked
 
 
@@ -30,7 +32,9 @@ def read_primer(path: Path) -> tuple[Primer, list[str]]:
         UserError: The file cannot be read, or has no examples with different votes.
     """
     file = open_path(path)
-    reading = file.read(Choices(), finished=False)
+    cycle_headers = [header for table in file.tables for header in _headers(table, "last cycle")]
+    reading = file.read(Choices(answers={f"column {header}": "ignore" for header in cycle_headers}), finished=False)
+    left_out = {remark.row for remark in reading.remarks if remark.left_out}
     tables = [
         one.projects.assign(contest=one.projects["contest"].map({key: c.name for key, c in one.contests.items()}))
         for one in reading.campaigns
@@ -39,12 +43,22 @@ def read_primer(path: Path) -> tuple[Primer, list[str]]:
     if examples.rows["votes"].nunique() < 2:
         raise UserError(_("{file} is not a primer: it needs titles with their expected votes.", file=path.name))
 
-    def stated(header: str) -> list[str]:
-        cells = (cell for table in file.tables for cell in table.columns.get(header, ()))
-        return sorted({as_text(cell).strip() for cell in cells} - {""})
+    def stated(name: str) -> list[str]:
+        cells = (
+            as_text(cell).strip()
+            for table in file.tables
+            for header in _headers(table, name)
+            for row, cell in zip(table.rows, table.columns[header], strict=True)
+            if row not in left_out
+        )
+        return sorted(set(cells) - {""})
 
-    cycles = stated("last_cycle")
+    cycles = stated("last cycle")
     if not all(cycle.isdecimal() for cycle in cycles):
         raise UserError(_("{file}: last_cycle must be a year, or 0.", file=path.name))
     primer = Primer(examples.rows, ", ".join(stated("source")) or path.name, max(map(int, cycles), default=None))
     return primer, examples.notes
+
+
+def _headers(table: Table, name: str) -> list[str]:
+    return [header for header in table.columns if words(header.replace("_", " ")) == name.split()]

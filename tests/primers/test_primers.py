@@ -137,3 +137,11 @@ def test_a_shipped_primer_says_what_its_author_saw_and_copies_no_real_title(mirr
     assert (primer.last_cycle, notes) == (int(cycle), []) and "model-written" in primer.source
     real = {title for past in load_city(city).before(int(cycle) + 1) for title in past.projects["title"]}
     assert real.isdisjoint(primer.examples["title"])
+
+
+@pytest.mark.parametrize("header", ["last_cycle", "LAST_CYCLE", "Last Cycle"])
+def test_a_primer_from_a_spreadsheet_keeps_its_last_cycle(tmp_path, header):
+    rows = "A pond,100,30,2024\nSome benches,200,50,2024\nMore trees,450,90,2024\nTotal,750,170,6072\n"
+    (tmp_path / "primer.csv").write_text(f"Title,Cost,Votes,{header}\n{rows}")
+    primer, _notes = read_primer(tmp_path / "primer.csv")
+    assert (primer.last_cycle, len(primer.examples)) == (2024, 3)
