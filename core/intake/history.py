@@ -7,8 +7,8 @@ from typing import Any
 import pandas as pd
 
 from ..campaign import Campaign
-from ..sources.files import read_campaigns
-from .reading import OWN_FIELDS, files_in, read_ideas
+from ..sources.files import files_in, read_campaigns
+from .reading import OWN_FIELDS, read_ideas
 
 
 def read_history(paths: Sequence[Path], **reading: Any) -> tuple[list[Campaign], list[pd.DataFrame], list[str]]:
@@ -16,7 +16,7 @@ def read_history(paths: Sequence[Path], **reading: Any) -> tuple[list[Campaign],
     results: list[Path] = []
     tables: list[pd.DataFrame] = []
     notes: list[str] = []
-    for path in files_in(paths):
+    for path in dict.fromkeys(files_in(paths, notes)):
         if path.suffix.lower() == ".pb":
             results.append(path)
             continue

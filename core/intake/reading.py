@@ -1,6 +1,6 @@
 """A platform's export as ideas. Unlike a campaign's reading, it keeps the rejected and withdrawn rows."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -8,7 +8,7 @@ import pandas as pd
 
 from ..errors import UserError
 from ..i18n import N_, _, ngettext
-from ..sources.files import SUFFIXES
+from ..sources.files import files_in
 from ..sources.opening import OpenFile, asking, open_path
 from ..sources.options import choices_for, option_for
 from ..sources.reading import Choices, Question, Reading
@@ -72,22 +72,13 @@ def read_ideas(
 ) -> tuple[pd.DataFrame, list[str]]:
     """The ideas in these files and folders, with their `cycle`, and notes for the user."""
     answers = {"decimal": decimal or "", "sheet": sheet or "", **(assume or {})}
-    exports = [read_path(path, choices_for(path, columns or {}, answers)) for path in files_in(paths)]
+    notes: list[str] = []
+    files = dict.fromkeys(files_in(paths, notes))
+    exports = [read_path(path, choices_for(path, columns or {}, answers)) for path in files]
     tables = [export.ideas for export in exports]
     if len(tables) > 1:
         tables = [_with_prefix(table, f"{place}:") for place, table in enumerate(tables)]
-    return pd.concat(tables, ignore_index=True), [note for export in exports for note in export.notes]
-
-
-def files_in(paths: Sequence[Path]) -> Iterator[Path]:
-    for path in dict.fromkeys(paths):
-        if not path.is_dir():
-            yield path
-            continue
-        inside = [file for file in sorted(path.glob("*")) if not file.name.startswith((".", "~$"))]
-        if not (readable := [file for file in inside if file.is_file() and file.suffix.lower() in SUFFIXES]):
-            raise UserError(_("The folder {folder} has no CSV, TSV, XLSX, XLS, ODS or .pb file.", folder=path))
-        yield from readable
+    return pd.concat(tables, ignore_index=True), notes + [note for export in exports for note in export.notes]
 
 
 def read_path(path: Path, choices: Choices) -> Export:

@@ -50,7 +50,7 @@ def read_campaigns(
     """
     notes: list[str] = []
     answers = {"decimal": decimal or "", "sheet": sheet or "", **(assume or {})}
-    chosen = {path: choices_for(path, columns or {}, answers) for path in _files(paths, notes)}
+    chosen = {path: choices_for(path, columns or {}, answers) for path in files_in(paths, notes)}
     files = [(open_path(path, choices), choices) for path, choices in chosen.items()]
     spare_files_without(files, columns or {})
     readings = {}
@@ -91,7 +91,7 @@ def filled_columns(projects: pd.DataFrame, names: Sequence[str]) -> list[str]:
     return [name for name in names if (projects[name].notna() & (projects[name] != "")).any()]
 
 
-def _files(paths: Sequence[Path], notes: list[str]) -> Iterator[Path]:
+def files_in(paths: Sequence[Path], notes: list[str]) -> Iterator[Path]:
     for path in paths:
         if not path.is_dir():
             yield path

@@ -4,8 +4,9 @@ from functools import partial
 
 import streamlit as st
 
+from core.drafting.draft import read_cost
 from core.errors import UserError
-from core.i18n import _, ngettext
+from core.i18n import _, ngettext, number
 from core.intake.advice import rules_of
 from core.intake.ballot import send_to_shortlist, sending
 from core.intake.export import workbook
@@ -39,12 +40,12 @@ def details(intake: Intake) -> None:
     key = f"{saved.id}_{hash((saved.cap, saved.rules, saved.city, saved.cycle))}"
 
     def save_conditions() -> None:
-        set_conditions(intake, state[f"cap_{key}"], state[f"rules_{key}"])
+        set_conditions(intake, read_cost(state[f"cap_{key}"], saved.currency), state[f"rules_{key}"])
         st.toast(_("Saved."))
 
     with st.form(f"conditions_{key}"):
         label = _("The most that one project may cost") + (f" ({saved.currency})" if saved.currency else "")
-        st.number_input(label, value=saved.cap, step=1000.0, format="%.0f", key=f"cap_{key}", width=320)
+        st.text_input(label, number(saved.cap) if saved.cap else "", 30, key=f"cap_{key}", width=320)
         label = _("The city's rules, one a line, for the language model")
         st.text_area(label, rules_of(intake), max_chars=MOST_RULE_CHARACTERS, key=f"rules_{key}")
         st.form_submit_button(_("Save"), on_click=act("conditions", save_conditions))

@@ -1,6 +1,6 @@
 """Bringing in a platform's export, for the first time or again."""
 
-from collections.abc import Mapping
+from functools import partial
 
 import streamlit as st
 
@@ -18,6 +18,7 @@ from core.workspace.campaigns import MAX_CITY_LENGTH
 from core.workspace.migration import FIRST_YEAR, LAST_YEAR
 from pages.intake.choice import CHOSEN
 from pages.shared.text import captions, escape
+from pages.shared.upload import answer_box
 
 _SAVES = "intake_saves"  # In the session: a count, under which the uploader starts empty again.
 
@@ -48,7 +49,8 @@ def upload(shown: Intake) -> None:
         export = _read(key, opened, choices)
         if isinstance(export, Question):
             st.warning(escape(export), icon=":material/help:")
-            _answer(_("Your answer"), export.options, None, f"{key}_question", answers, export.subject)
+            use = partial(answers.__setitem__, export.subject)
+            answer_box(_("Your answer"), export.options, None, f"{key}_question_{export.subject}", use)
         elif isinstance(export, UserError):
             st.error(escape(export))
         else:
@@ -79,24 +81,8 @@ def _correct_columns(key: str, opened: OpenFile, choices: Choices, answers: dict
     headers = {"": _("No column"), **{header: header for header in table.columns}}
     with st.expander(_("Correct the columns"), type="compact"), st.container(horizontal=True):
         for name, label in IDEA_FIELDS.items():
-            _answer(_(label), headers, found.get(name, ""), key, answers, name)
-
-
-def _answer(
-    label: str, options: Mapping[str, str], now: str | None, key: str, answers: dict[str, str], subject: str
-) -> None:
-    # One answer can change the others, and a widget under a new key takes its new default.
-    key = f"{key}_{subject}_{now}_{language.get()}"
-    st.selectbox(
-        label,
-        list(options),
-        None if now is None else list(options).index(now),
-        format_func=options.__getitem__,
-        key=key,
-        placeholder=_("Choose"),
-        width=250,
-        on_change=lambda: answers.update({subject: st.session_state[key] or ""}),
-    )
+            with st.container(width=250):
+                answer_box(_(label), headers, found.get(name, ""), f"{key}_{name}", partial(answers.__setitem__, name))
 
 
 def _save_form(key: str, export: Export, usual_city: str) -> None:

@@ -1,6 +1,7 @@
 """Drop files, answer what they leave open, and check what was understood."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from functools import partial
 
 import pandas as pd
 import streamlit as st
@@ -163,8 +164,12 @@ def _decimal_mark(key: str, upload: Upload) -> None:
 
 
 def _choice(label: str, options: Mapping[str, str], now: str | None, key: str, upload: Upload, subject: str) -> None:
+    answer_box(label, options, now, f"{key}-{subject}", partial(upload.answer, subject))
+
+
+def answer_box(label: str, options: Mapping[str, str], now: str | None, key: str, use: Callable[[str], None]) -> None:
     # One answer can change the others, and a widget under a new key takes its new default.
-    key = f"{key}-{subject}-{now}-{language.get()}"
+    key = f"{key}-{now}-{language.get()}"
     st.selectbox(
         label,
         list(options),
@@ -172,7 +177,7 @@ def _choice(label: str, options: Mapping[str, str], now: str | None, key: str, u
         format_func=options.__getitem__,
         key=key,
         placeholder=_("Choose"),
-        on_change=lambda: upload.answer(subject, st.session_state[key] or ""),
+        on_change=lambda: use(st.session_state[key] or ""),
     )
 
 

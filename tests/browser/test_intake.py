@@ -15,7 +15,7 @@ EXPORT = """id,year,title,description,district,status,reason,cost,latitude,longi
 """
 
 
-def test_from_an_export_to_the_shortlist(serve, page, settle):
+def test_from_an_export_to_the_shortlist(serve, page, settle, choose):
     url, requested = serve(), []
     page.on("request", lambda request: requested.append(request.url))
 
@@ -29,6 +29,13 @@ def test_from_an_export_to_the_shortlist(serve, page, settle):
     page.locator("input[type=file]").set_input_files(
         {"name": "ideas.csv", "mimeType": "text/csv", "buffer": EXPORT.encode()}
     )
+    expect(page.get_by_role("button", name="Save the ideas")).to_be_visible()
+    settle(page)
+    page.get_by_text("Correct the columns").click()
+    page.wait_for_timeout(700)  # A list closes if the page still moves under it.
+    choose(page, "Cost", "No column")
+    expect(page.get_by_role("combobox", name="Cost")).to_have_value("No column")
+    choose(page, "Cost", "cost")
     page.get_by_role("textbox", name="City", exact=True).fill("Elmford")
     page.keyboard.press("Tab")
     expect(page.get_by_text("4 ideas are added")).to_be_visible()
@@ -53,6 +60,10 @@ def test_from_an_export_to_the_shortlist(serve, page, settle):
     click("button", "Undo")
     expect(page.locator(".bc-tiles")).to_contain_text("0 Merged")
     click("button", "Admit")
+    click("tab", "Cap and rules")
+    page.get_by_role("textbox", name="The most that").fill("500.000")
+    click("button", "Save")
+    expect(page.get_by_role("textbox", name="The most that")).to_have_value("500,000")
     click("tab", "Map")
     expect(page.locator(".scatterlayer .point").first).to_be_visible()
     click("tab", "Send on")
