@@ -10,6 +10,7 @@ from pathlib import Path
 
 import pytest
 import requests
+from playwright.sync_api import TimeoutError as BrowserTimeout
 from playwright.sync_api import expect, sync_playwright
 
 ROOT = Path(__file__).parents[2]
@@ -126,10 +127,17 @@ def choose(settle):
     """`choose(page, label, option)` picks from a select box."""
 
     def pick(page, label, option):
-        page.get_by_role("combobox", name=label).first.click()
-        page.keyboard.press("ControlOrMeta+a")
-        page.keyboard.type(option)
-        page.get_by_role("option", name=option).first.click()
+        # The list closes if the page moves under it, as while an expander opens, so it may need opening again.
+        for tries_left in reversed(range(15)):
+            page.get_by_role("combobox", name=label).first.click()
+            page.keyboard.press("ControlOrMeta+a")
+            page.keyboard.type(option)
+            try:
+                page.get_by_role("option", name=option).first.click(timeout=6_000)
+                break
+            except BrowserTimeout:
+                if not tries_left:
+                    raise
         settle(page)
 
     return pick

@@ -111,10 +111,11 @@ def test_a_scenario_stays_until_cleared_and_the_report_has_what_was_just_typed(s
     url = serve() + "/shortlist"
     page.goto(url)
     expect(page.get_by_test_id("stPlotlyChart")).to_be_visible()
+    settle(page)
     page.get_by_text("Exclude or merge projects").click()
+    settle(page)
     for label, title in (("Exclude", first), ("Merge into one", second), ("Merge into one", third)):
-        page.get_by_role("combobox", name=label).fill(title)
-        page.get_by_role("option", name=title).first.click()
+        choose(page, label, title)
         page.keyboard.press("Escape")
         settle(page)
     page.get_by_role("button", name="Merge", exact=True).click()
