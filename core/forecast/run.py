@@ -24,7 +24,7 @@ _ORDER_ONLY = N_(
     "The past results say only who won and who lost, so this gives an order and chances, and no vote figures. "
     "It cannot apply a minimum of votes."
 )
-MAX_PROJECTS = 10_000  # Five times Warsaw's largest year. Each takes a thousand draws.
+MAX_PROJECTS = 15_000  # Far above Warsaw's largest year. Each takes a thousand draws.
 
 
 @dataclass(frozen=True, eq=False)

@@ -35,7 +35,7 @@ def test_a_list_past_the_limit_is_refused(run_command, tmp_path):
     rows = "".join(f"{at},Park {at},{100 + at % 7}\n" for at in range(MAX_PROJECTS + 1))
     (tmp_path / "new.csv").write_text(f"project_id,title,cost\n{rows}")
     result = run_command("forecast", "--projects", tmp_path / "new.csv", "--model", "cost")
-    assert (result.exit_code, "10,000 projects at most" in result.stderr) == (2, True)
+    assert (result.exit_code, "15,000 projects at most" in result.stderr) == (2, True)
 
 
 def test_the_result_comes_as_csv_workbook_and_page_with_text_as_text(run_command, tmp_path):
