@@ -28,6 +28,15 @@ def downloaded(page, button):
     return download.value.path()
 
 
+def open_edits(page, settle):
+    """Waits until nothing moves, since a list closes when the page scrolls under it."""
+    settle(page)
+    page.get_by_text("Exclude or merge projects").click()
+    page.wait_for_timeout(1000)
+    page.get_by_role("combobox", name="Exclude").evaluate("box => box.scrollIntoView({block: 'center'})")
+    settle(page)
+
+
 def prompt_ids(page):
     return re.findall(r'\["([A-Z]{2}\d+)"', page.get_by_label("Text to copy").first.input_value())
 
@@ -111,9 +120,7 @@ def test_a_scenario_stays_until_cleared_and_the_report_has_what_was_just_typed(s
     url = serve() + "/shortlist"
     page.goto(url)
     expect(page.get_by_test_id("stPlotlyChart")).to_be_visible()
-    settle(page)
-    page.get_by_text("Exclude or merge projects").click()
-    settle(page)
+    open_edits(page, settle)
     for label, title in (("Exclude", first), ("Merge into one", second), ("Merge into one", third)):
         choose(page, label, title)
         page.keyboard.press("Escape")
@@ -170,9 +177,10 @@ def test_uploads_are_edited_exported_and_still_there_on_return(serve, page, sett
     page.get_by_role("textbox", name="Budget").fill("600.000")
     page.keyboard.press("Enter")
     expect(page.get_by_test_id("stMetricLabel").get_by_text("Expected spending")).to_be_visible()
-    page.get_by_text("Exclude or merge projects").click()
+    open_edits(page, settle)
     choose(page, "Exclude", proposals["title"][1][:20])
     page.keyboard.press("Escape")
+    expect(page.get_by_text("Excluded:")).to_be_visible()
     for tab in ("Winners and spending", "Duplicates"):
         page.get_by_role("tab", name=tab).click()
         settle(page)
